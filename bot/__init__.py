@@ -1,0 +1,1 @@
+"""The application: commands, wiring, dialogue, channels and storage."""

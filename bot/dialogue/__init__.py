@@ -1,0 +1,1 @@
+"""One turn: a message in, a reply out."""

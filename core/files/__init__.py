@@ -1,0 +1,1 @@
+"""Readers that turn an operator's files into blocks of text."""

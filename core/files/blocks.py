@@ -1,0 +1,28 @@
+"""The one shape that every format is read into."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from core.answers import Place
+
+BULLET = "• "
+UNRANKED = 9  # the level of a line that is a heading only by its looks
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff\ufffe\x00\x02"))
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["heading", "paragraph", "item", "row", "pair"]
+    text: str
+    level: int = 0  # of a heading; 1 is the outermost
+    place: Place | None = None  # page, slide or row, in formats that have them
+    question: str = ""  # of a pair, whose text is the answer
+
+
+def tidy(text: str) -> str:
+    """One line, with single spaces and composed letters."""
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text.translate(_INVISIBLE))
+    return unicodedata.normalize("NFC", " ".join(text.split()))

@@ -1,0 +1,51 @@
+"""Which reader takes which file. A new format is one module and one line in READERS."""
+
+import zipfile
+from pathlib import Path
+from pkgutil import resolve_name
+
+from core import limits
+from core.errors import UnreadableFileError
+from core.files.blocks import Block
+
+# Named, not imported: a bot with no changed files should not pay for loading any of them.
+READERS = {
+    ".md .markdown": "core.files.markdown:read_markdown",
+    ".txt .text .rst": "core.files.plain:read_plain",
+    ".html .htm .xhtml": "core.files.html:read_html",
+    ".pdf": "core.files.pdf:read_pdf",
+    ".docx": "core.files.word:read_word",
+    ".pptx": "core.files.slides:read_slides",
+    ".csv .tsv": "core.files.sheets:read_csv",
+    ".xlsx .xlsm .xls .ods": "core.files.sheets:read_workbook",
+}
+_READER_BY_SUFFIX = {suffix: reader for suffixes, reader in READERS.items() for suffix in suffixes.split()}
+
+
+def read_file(path: Path) -> list[Block]:
+    suffix = path.suffix.lower()
+    if suffix not in _READER_BY_SUFFIX:
+        kind = f"{suffix} files" if suffix else "files without an extension"
+        raise UnreadableFileError(f"{kind} are not read; save it as PDF, DOCX, PPTX, HTML, Markdown or text")
+    reader = resolve_name(_READER_BY_SUFFIX[suffix])
+    try:
+        _check_size(path)
+        return reader(path)
+    except UnreadableFileError:
+        raise
+    except PermissionError:
+        raise UnreadableFileError("Askwell has no permission to read it") from None
+    except Exception as error:  # parsers of damaged files raise anything at all
+        raise UnreadableFileError(f"it is damaged, locked by a password or not a {suffix} file ({error})") from error
+
+
+def _check_size(path: Path) -> None:
+    size = path.stat().st_size
+    if not size:
+        raise UnreadableFileError("it is empty")
+    if size > limits.FILE_BYTES:
+        raise UnreadableFileError(f"it is over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB")
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+                raise UnreadableFileError(f"it unpacks past the limit of {limits.UNPACKED_BYTES // limits.MEGABYTE} MB")

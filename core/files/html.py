@@ -1,0 +1,122 @@
+"""HTML into blocks. Markdown and Word files come this way too."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import lxml.html
+from lxml.html import HtmlElement
+
+from core.files.blocks import BULLET, UNRANKED, Block, tidy
+from core.files.decoding import read_text
+from core.files.menus import main_content
+from core.files.tables import table_blocks
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": UNRANKED, "dt": UNRANKED}
+_CONTAINERS = {
+    *"""address article aside blockquote body caption center dd details div dl fieldset figcaption figure footer form
+    header hr li main ol p pre section table tbody td tfoot th thead tr ul""".split(),
+    *_HEADINGS,
+}
+_LINE_BREAK = "\ue000"  # survives tidy(), which folds the white space of the source
+_WIDEST_SPAN = 50
+
+
+def read_html(path: Path) -> list[Block]:
+    return list(_blocks(main_content(_parse(read_text(path)))))
+
+
+def html_blocks(markup: str) -> list[Block]:
+    return list(_blocks(_parse(markup)))
+
+
+def _parse(markup: str) -> HtmlElement:
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    page = lxml.html.document_fromstring(markup.strip().encode() or b"<p>", parser)
+    for element in page.xpath("//head|//script|//style|//template|//noscript|//svg|//del|//s"):
+        element.drop_tree()
+    return page
+
+
+def _blocks(element: HtmlElement) -> Iterator[Block]:
+    if element.tag in _HEADINGS:
+        if text := tidy(element.text_content()).strip("¶ "):
+            yield Block("heading", text, _HEADINGS[element.tag])
+    elif element.tag in ("ul", "ol"):
+        yield from _list(element)
+    elif element.tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3"):  # else it lays out the page
+        yield from (Block("paragraph", tidy(caption.text_content())) for caption in element.findall("caption"))
+        yield from table_blocks(_grid(element), headed=bool(element.xpath("(.//tr)[1][th and not(td)]")))
+    elif element.tag == "pre":
+        yield from (Block("item", line.rstrip()) for line in element.text_content().splitlines() if line.strip())
+    else:
+        yield from _flow(element)
+
+
+def _flow(element: HtmlElement) -> Iterator[Block]:
+    """Runs of inline content become paragraphs, between the blocks that interrupt them."""
+    bold = tidy("".join(child.text_content() for child in element if child.tag in ("b", "strong")))
+    run = element.text or ""
+    for child in element:
+        if any(inner.tag in _CONTAINERS for inner in child.iter()):
+            yield from _paragraph(run, bold)
+            yield from _blocks(child)
+            run = ""
+        else:
+            run += _inline(child)
+        run += child.tail or ""
+    yield from _paragraph(run, bold)
+
+
+def _paragraph(run: str, bold: str) -> Iterator[Block]:
+    lines = [line for part in run.split(_LINE_BREAK) if (line := tidy(part))]
+    if lines and lines[0] == bold and len(bold) < 150 and bold[-1] not in ".:!":
+        yield Block("heading", lines.pop(0), UNRANKED)
+    elif lines and bold.endswith("?") and lines[0].startswith(bold):
+        yield Block("heading", bold, UNRANKED)
+        lines[0] = lines[0].removeprefix(bold).strip()
+    if lines:
+        yield Block("paragraph", "\n".join(lines))
+
+
+def _inline(element: HtmlElement) -> str:
+    if element.tag == "br":
+        return _LINE_BREAK
+    text = (element.text or "") + "".join(_inline(child) + (child.tail or "") for child in element)
+    link = element.get("href", "").removeprefix("mailto:") if element.tag == "a" else ""
+    # "Click here" is no use in a chat without its address.
+    if text.strip() and re.match(r"https?://|[^/]+@", link) and text.strip().rstrip("/") not in link:
+        return f"{text} ({link})"
+    return f" {text} " if element.tag in _CONTAINERS else text
+
+
+def _list(element: HtmlElement) -> Iterator[Block]:
+    start = element.get("start", "")
+    numbers = count(int(start) if start.isdecimal() else 1)
+    for item in element:
+        marker = f"{next(numbers)}. " if element.tag == "ol" and item.tag == "li" else BULLET
+        for position, block in enumerate(_blocks(item)):
+            if block.kind in ("heading", "pair") and (block.level != UNRANKED or block.text.endswith("?")):
+                yield block
+            else:
+                yield replace(block, kind="item", text=("  " if position else marker) + block.text)
+
+
+def _grid(table: HtmlElement) -> list[list[str]]:
+    """Merged cells are repeated in every row and column that they cover."""
+    rows = list(table.iter("tr"))
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    for number, row in enumerate(rows):
+        for cell in row.xpath("td|th"):
+            column = next(n for n in count() if n not in grid[number])
+            text = _inline(cell).replace(_LINE_BREAK, " ")
+            for covered in grid[number : number + _span(cell, "rowspan")]:
+                covered.update(dict.fromkeys(range(column, column + _span(cell, "colspan")), text))
+    return [[row.get(n, "") for n in range(max(row, default=-1) + 1)] for row in grid]
+
+
+def _span(cell: HtmlElement, name: str) -> int:
+    value = cell.get(name, "")
+    return min(max(int(value), 1), _WIDEST_SPAN) if value.isdecimal() else 1

@@ -1,0 +1,100 @@
+"""The text layer of a PDF, with headings told by their type and running headers left out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from core.answers import Place
+from core.errors import UnreadableFileError
+from core.files.blocks import UNRANKED, Block, tidy
+from core.files.lines import Line, line_blocks
+
+
+@dataclass(frozen=True)
+class _Printed:
+    text: str
+    size: float
+    bold: bool
+    top: float
+    bottom: float
+    in_margin: bool
+
+
+def read_pdf(path: Path) -> list[Block]:
+    try:
+        with closing(pdfium.PdfDocument(path)) as document:
+            pages = _without_running_lines([list(_printed_lines(page)) for page in document])
+    except pdfium.PdfiumError as error:
+        locked = "password" in str(error).lower()
+        raise UnreadableFileError("it is protected by a password" if locked else "it is damaged or not a PDF") from None
+    sizes: Counter[float] = Counter()
+    for line in (line for page in pages for line in page):
+        sizes[line.size] += len(line.text)
+    if not sizes:
+        raise UnreadableFileError("it has no text layer, so it is probably a scan")
+    body = sizes.most_common(1)[0][0]
+    larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
+    levels = {size: min(rank, UNRANKED - 1) for rank, size in enumerate(larger, 1)}
+    return line_blocks([line for number, page in enumerate(pages, 1) for line in _lines(page, number, levels)])
+
+
+def _printed_lines(page: pdfium.PdfPage) -> Iterator[_Printed]:
+    with closing(page), closing(page.get_textpage()) as text:
+        height = page.get_height()
+        for found in re.finditer(r"\S[^\r\n]*", text.get_text_range()):
+            letters = [letter.start() for letter in re.finditer(r"\w", found[0])]
+            if not letters:
+                continue
+            ends = [raw.FPDFText_GetCharIndexFromTextIndex(text, found.start() + letters[n]) for n in (0, -1)]
+            first, last = (text.get_charbox(index, loose=True) for index in ends)
+            size = min(_font_size(text, index) for index in ends)
+            bold = all(_is_bold(text, index) for index in ends)
+            in_margin = not 0.1 * height < first[1] < 0.9 * height
+            yield _Printed(tidy(found[0]), size, bold, first[1], last[1], in_margin)
+
+
+def _font_size(text: pdfium.PdfTextPage, index: int) -> float:
+    # Many producers set every font at size 1 and scale it by the matrix.
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text, index, matrix)
+    return round(raw.FPDFText_GetFontSize(text, index) * abs(complex(matrix.c, matrix.d)), 1)
+
+
+def _is_bold(text: pdfium.PdfTextPage, index: int) -> bool:
+    drawn = text.get_textobj(index)
+    return drawn is not None and "bold" in drawn.get_font().get_base_name().lower()
+
+
+def _without_running_lines(pages: list[list[_Printed]]) -> list[list[_Printed]]:
+    def pattern(line: _Printed) -> tuple[str, int]:
+        # A heading such as "Room 2" differs by a number from page to page too, but is bold.
+        return line.text if line.bold else re.sub(r"\d+", "#", line.text), round(line.top)
+
+    seen = Counter(found for page in pages for found in {pattern(line) for line in page if line.in_margin})
+
+    def is_running(line: _Printed) -> bool:
+        return line.in_margin and (line.text.isdecimal() or seen[pattern(line)] > max(1, len(pages) / 2))
+
+    # A page may hold nothing but a line at its top.
+    return [[line for line in page if not is_running(line)] or page for page in pages]
+
+
+def _lines(page: list[_Printed], number: int, levels: dict[float, int]) -> Iterator[Line]:
+    for position, line in enumerate(page):
+        nearby = max(len(other.text) for other in page[max(0, position - 4) : position + 5])
+        drop = page[position - 1].bottom - line.top if position else 0
+        level = levels.get(line.size) or (UNRANKED if line.bold else 0)
+        is_heading = len(line.text) < 150 and not line.text.endswith((".", ",", ":"))
+        yield Line(
+            line.text,
+            fills_width=len(line.text) > max(30, 0.75 * nearby),
+            after_gap=drop > 1.65 * line.size and not line.text[0].islower(),
+            heading_level=level if is_heading else 0,
+            place=Place("page", str(number)),
+        )

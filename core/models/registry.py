@@ -1,0 +1,16 @@
+from core.models.budget import Budget
+from core.models.embedder import Embedder
+from core.models.reader import Reader
+from core.models.reranker import Reranker
+from core.settings import Settings
+
+
+class Models:
+    """The models that the settings name, sharing one CPU budget. None is loaded until it is used."""
+
+    def __init__(self, settings: Settings) -> None:
+        budget = Budget(settings.threads)
+        self.english = Embedder(settings.english_embedder, budget)
+        self.multilingual = Embedder(settings.multilingual_embedder, budget)
+        self.reader = Reader(settings.reader, budget)
+        self.reranker = Reranker(settings.reranker, budget)

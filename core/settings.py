@@ -1,0 +1,107 @@
+"""Settings: askwell.toml, overridden by .env, overridden by ASKWELL_* variables."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from core.errors import AskwellError, UnreadableFileError
+from core.files.decoding import read_text
+
+SETTINGS_FILE = "askwell.toml"
+
+
+def _people(value: Any) -> list[str]:
+    listed = value if isinstance(value, list) else re.findall(r"[^\s,\[\]\"']+", str(value))
+    people = [str(person).strip().casefold() for person in listed]
+    for person in people:
+        if not re.fullmatch(r"-?\d+|@\w+", person):
+            raise ValueError(f"{person!r} is not a Telegram user id, chat id or @username")
+    return people
+
+
+People = Annotated[list[str], BeforeValidator(_people)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ASKWELL_", extra="ignore", env_ignore_empty=True)
+
+    name: str = "Askwell"
+    language: Literal["en", "ru"] | None = None
+    greeting: str = ""
+    examples: list[str] = []
+    contact: str = ""
+    min_confidence: float = Field(0.5, ge=0, le=1)
+
+    audience: Annotated[Literal["owner", "everyone"] | list[str], NoDecode] = "owner"
+    restricted: dict[str, People] = {}
+
+    telegram_token: SecretStr | None = None
+    telegram_api: str = "https://api.telegram.org"
+    telegram_proxy: SecretStr | None = None
+
+    english_embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    reader: str = "deepset/roberta-base-squad2"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    threads: int = Field(default_factory=lambda: min(4, _cores()), ge=1)
+
+    @field_validator("audience", mode="before")
+    @classmethod
+    def _read_audience(cls, value: Any) -> str | list[str]:
+        word = str(value).strip().casefold()
+        return word if word in ("owner", "everyone") else _people(value)
+
+    @field_validator("restricted")
+    @classmethod
+    def _tidy_folders(cls, folders: dict[str, list[str]]) -> dict[str, list[str]]:
+        return {Path(name.replace("\\", "/").strip("/")).as_posix(): people for name, people in folders.items()}
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, dotenv_settings, init_settings
+
+
+SECRETS = {name for name, field in Settings.model_fields.items() if "SecretStr" in str(field.annotation)}
+
+
+def load_settings(folder: Path) -> Settings:
+    written = _read_file(folder / SETTINGS_FILE)
+    try:
+        return Settings(_env_file=folder / ".env", _env_file_encoding="utf-8-sig", **written)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise AskwellError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from None
+    except ValueError as error:
+        raise AskwellError(f"An ASKWELL_* variable or .env cannot be read: {error}.") from None
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    try:
+        written = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, UnreadableFileError) as error:
+        raise AskwellError(f"{path}: {error}") from None
+    for key in written:
+        if key in SECRETS:
+            raise AskwellError(f"{path}: {key} is a secret. Put ASKWELL_{key.upper()}=... in .env instead.")
+        if key not in Settings.model_fields:
+            known = ", ".join(sorted(Settings.model_fields.keys() - SECRETS))
+            raise AskwellError(f"{path}: there is no setting {key!r}. The settings are {known}.")
+    return written
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,58 @@
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from core.text.frequency import RARE, common_words, zipf
+from core.text.words import CYRILLIC, WORD, fold, stem
+
+# Chat spellings are too common to look like slips.
+_SHORTHAND = {
+    "u": "you", "ur": "your", "r": "are", "wat": "what", "wht": "what", "whats": "what is", "wen": "when",
+    "wher": "where", "wich": "which", "hw": "how", "teh": "the",
+    "скока": "сколько", "скоко": "сколько", "че": "что", "шо": "что",
+}  # fmt: skip
+_CORRECTABLE = re.compile("[a-z]{4,}|[а-я]{4,}")
+_EVERYDAY_WORDS = 5000
+
+
+class Speller:
+    """Mends typos towards a bot's own words, and failing that towards everyday ones. Real words are left alone."""
+
+    def __init__(self, vocabulary: Iterable[str]) -> None:
+        self._known = set(vocabulary)
+        self._choices = sorted(self._known)
+        self._correct_word = lru_cache(maxsize=4096)(self._nearest)
+
+    def correct(self, text: str) -> str:
+        def corrected(found: re.Match[str]) -> str:
+            word = fold(found[0])
+            if found[0].isupper():  # an acronym, or a letter as in "vitamin R"
+                return found[0]
+            better = self._correct_word(word)
+            return found[0] if better == word else better.capitalize() if found[0].istitle() else better
+
+        return WORD.sub(corrected, text)
+
+    def _nearest(self, word: str) -> str:
+        if word in _SHORTHAND and word not in self._known:
+            return _SHORTHAND[word]
+        if word in self._known or not _CORRECTABLE.fullmatch(word) or zipf(word) > RARE:
+            return word
+        everyday = _everyday("ru" if CYRILLIC.match(word) else "en")
+        for choices, edits in ((self._choices, 1), (everyday, 1), (self._choices, 2 if len(word) > 8 else 0)):
+            near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=10) if edits else []
+            # People seldom miss the first letter, and prefixes turn a word into its opposite.
+            found = [choice for choice, _, _ in near if choice[0] == word[0] or sorted(choice) == sorted(word)]
+            if found:
+                same_word = any(stem(choice) == stem(word) for choice in found) and CYRILLIC.match(word)
+                return word if same_word else max(found, key=zipf)
+        return word
+
+
+@cache
+def _everyday(language: str) -> list[str]:
+    shares = common_words(language)
+    return sorted(shares, key=shares.__getitem__, reverse=True)[:_EVERYDAY_WORDS]

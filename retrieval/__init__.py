@@ -1,0 +1,1 @@
+"""Documents and FAQ: index, search, read."""

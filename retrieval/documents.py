@@ -1,0 +1,113 @@
+import re
+from bisect import bisect
+
+from core.answers import AnswerType, Ask, Candidate, Question, Step
+from core.calibration import probability
+from core.models.reader import Reader
+from core.models.reranker import Reranker
+from core.text.quantities import quantities
+from core.text.sentences import Span
+from core.text.words import is_negated, stems
+from retrieval import excerpts
+from retrieval.agreement import corroborated
+from retrieval.hits import Hit
+from retrieval.knowledge import Knowledge
+from retrieval.signals import common_signals, is_casual, shortlist
+
+_SURE = 0.7
+_MOST_READ = 3
+_CHARACTERS_READ = 700
+_CHARACTERS_RANKED = 350
+_TRUSTED_MARGIN = -4  # below it the reader's span is noise, and the sentence is found by search alone
+
+
+class DocumentAnswerer:
+    """Reads the best passage, and the next ones only while in doubt."""
+
+    def __init__(self, knowledge: Knowledge, reader: Reader, reranker: Reranker) -> None:
+        self._knowledge, self._reader, self._reranker = knowledge, reader, reranker
+
+    def answer(self, question: Question, ask: Ask) -> list[Candidate]:
+        if question.about_own_case:
+            return []
+        hits = self._knowledge.search.hits(question)
+        candidates = []
+        for hit in shortlist(hits, pairs=False, limit=_MOST_READ):
+            candidates.append(self._judge(hit, hits))
+            if candidates[-1].confidence >= _SURE:
+                break
+        return sorted(candidates, key=lambda candidate: -candidate.confidence)
+
+    def _judge(self, hit: Hit, hits: list[Hit]) -> Candidate:
+        text, question = hit.passage.text, hit.query.question
+        has_short_answer = question.expects not in (AnswerType.TOPIC, AnswerType.YES_NO)
+        span, margin = self._read(hit) if hit.query.english and has_short_answer else (None, None)
+        quote = excerpts.sentences_around(hit.passage, *span) if span else excerpts.likeliest_quote(hit)
+        start, end = span or _narrowed(hit)
+        signals = common_signals(hit, hits, text[start:end])
+        if hit.query.english:
+            signals["relevance"] = self._relevance(hit)
+        if margin is not None:
+            signals |= _reading_signals(hit, margin, text[start:end], text[slice(*quote)])
+        source = hit.source(text[slice(*quote)])
+        candidate = Candidate(
+            "documents",
+            probability(calibration_for(signals), signals),
+            excerpts.shown(hit, quote),
+            (text[start:end],),
+            (source,),
+            steps=(Step("step_passage", {"file": source.file}), Step("step_quote", {"quote": source.quote})),
+            evidence=signals,
+        )
+        sentence = max(0, bisect([left for left, _ in hit.passage.spans], start) - 1)
+        return corroborated(candidate, hit, sentence, hits)
+
+    def _read(self, hit: Hit) -> tuple[Span | None, float]:
+        start, end = excerpts.window(hit, _CHARACTERS_READ)
+        text = re.sub(r"\s", " ", hit.passage.text[start:end])
+        reading = self._reader.read(_as_written_question(hit.query.question.text), text, _preface(hit))
+        if reading is None:
+            return None, _TRUSTED_MARGIN
+        span = (start + reading.start, start + reading.end)
+        return span if reading.margin > _TRUSTED_MARGIN else None, reading.margin
+
+    def _relevance(self, hit: Hit) -> float:
+        start, end = excerpts.window(hit, _CHARACTERS_RANKED)
+        return self._reranker.relevance(hit.query.question.text, _preface(hit) + hit.passage.text[start:end]) / 10
+
+
+def calibration_for(signals: dict[str, float]) -> str:
+    if "margin" in signals:
+        return "casual reading" if signals["casual"] else "reading"
+    return "passage" if "relevance" in signals else "multilingual passage"
+
+
+def _reading_signals(hit: Hit, margin: float, answer: str, quote: str) -> dict[str, float]:
+    question = hit.query.question
+    answer_stems = set(stems(answer))
+    return {
+        "casual": is_casual(hit),
+        "margin": max(-15, min(15, margin)) / 10,
+        "near margin": max(-4, min(4, margin)) / 4,
+        "quote coverage": hit.query.share_in({*stems(quote), *hit.passage.title_stems}),
+        "echo": len(answer_stems & set(stems(question.text))) / (len(answer_stems) or 1),
+        "lone negation": is_negated(question.text) and not is_negated(quote),
+        "explanation": question.expects in (AnswerType.MANNER, AnswerType.REASON),
+    }
+
+
+def _narrowed(hit: Hit) -> Span:
+    """The best sentence, or its only number where a number was asked for."""
+    start, end = hit.passage.spans[hit.best]
+    found = quantities(hit.passage.text[start:end]) if hit.query.question.expects is AnswerType.QUANTITY else []
+    return (start + found[0].start, start + found[0].end) if len(found) == 1 else (start, end)
+
+
+def _preface(hit: Hit) -> str:
+    return "".join(f"{heading}. " for heading in hit.passage.headings[-2:])
+
+
+def _as_written_question(text: str) -> str:
+    """The reader has only ever seen questions with a capital letter and a question mark."""
+    text = re.sub(r"\bi\b", "I", text.strip(" ?!."))
+    return f"{text[:1].upper()}{text[1:]}?"

@@ -1,0 +1,60 @@
+"""Choosing the part of a passage to read, and the part to show."""
+
+import re
+
+from core.answers import AnswerType
+from core.text.sentences import Span
+from retrieval.hits import Hit
+from retrieval.passages import Passage
+
+_SHOWN_WHOLE = 500
+_TWO_SENTENCES = 400
+_EXPLAINED = (AnswerType.MANNER, AnswerType.REASON)
+_LOOSE = (AnswerType.TOPIC, AnswerType.YES_NO, AnswerType.LIST, AnswerType.DEFINITION)
+_LIST_ITEM = re.compile(r"\s*(?:•|\d{1,2}[.)]) ")
+_LEANS_BACK = re.compile(r"(?:It|They|This|These|That|He|She|Он|Она|Оно|Они|Это|Его|Её|Их)\b")
+
+
+def window(hit: Hit, characters: int) -> Span:
+    """The best sentence, and as many neighbours as fit, the more promising side first."""
+    spans, scores = hit.passage.spans, hit.sentence_scores
+    first = last = hit.best
+    while True:
+        options = [
+            (promise, left, right)
+            for promise, left, right in (
+                (scores[:first].max(initial=-1), first - 1, last),
+                (scores[last + 1 :].max(initial=-1), first, last + 1),
+            )
+            if left >= 0 and right < len(spans) and spans[right][1] - spans[left][0] <= characters
+        ]
+        if not options:
+            return spans[first][0], spans[last][1]
+        _, first, last = max(options)
+
+
+def sentences_around(passage: Passage, start: int, end: int) -> Span:
+    touched = [span for span in passage.spans if span[0] < end and span[1] > start] or [(start, end)]
+    return touched[0][0], touched[-1][1]
+
+
+def likeliest_quote(hit: Hit) -> Span:
+    """With no reader to point at the answer, a neighbouring sentence is cheap insurance."""
+    return window(hit, _TWO_SENTENCES)
+
+
+def shown(hit: Hit, quote: Span) -> str:
+    """An explanation is given whole; a fact in its sentence, with whatever that sentence leans on."""
+    text, expects = hit.passage.text, hit.query.question.expects
+    start, end = quote
+    is_overview = expects in _LOOSE and (len(text) <= _SHOWN_WHOLE or (expects != AnswerType.YES_NO and "\n" in text))
+    if expects in _EXPLAINED or is_overview or text[start:end].endswith(":"):
+        return text
+    earlier = [span for span in hit.passage.spans if span[1] <= start]
+    if earlier and _LEANS_BACK.match(text, start):
+        start = earlier[-1][0]
+    line_start = text.rfind("\n", 0, start) + 1
+    lead_ins = [text[left:right] for left, right in earlier if right < line_start and text[right - 1] == ":"]
+    if lead_ins and _LIST_ITEM.match(text, line_start):  # "Sale items" means little without "We cannot take back:"
+        return f"{lead_ins[-1]}\n{text[line_start:end]}"
+    return text[start:end]

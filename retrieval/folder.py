@@ -1,0 +1,53 @@
+"""What is in the knowledge folder right now."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.scope import EVERYONE, scope_of
+
+_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+@dataclass(frozen=True)
+class Found:
+    location: Path
+    stamp: str  # changes when the file, or who may see it, does
+    scope: str
+
+
+def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
+    """Files by their path inside the folder. Hidden files, editors' backups and Office lock files are passed over."""
+    found = {}
+    for location, status in _walk(folder, frozenset()):
+        path = os.fsencode(location.relative_to(folder).as_posix()).decode(errors="replace")
+        scope = _scope(folder, location, restricted)
+        found[path] = Found(location, f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {scope}", scope)
+    return found
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[tuple[Path, os.stat_result]]:
+    if not folder.is_dir() or folder.resolve() in above:
+        return
+    try:
+        children = sorted(folder.iterdir())
+    except OSError:  # reported like a file that cannot be read
+        yield folder, folder.stat()
+        return
+    for child in children:
+        if child.name.startswith((".", "~$")) or child.name.endswith("~") or child.name.lower() in _LITTER:
+            continue
+        if child.is_dir():
+            yield from _walk(child, above | {folder.resolve()})
+        elif child.is_file():
+            yield child, child.stat()
+
+
+def _scope(folder: Path, location: Path, restricted: Collection[str]) -> str:
+    """A link to a restricted file is as restricted as the file."""
+    if not restricted:
+        return EVERYONE
+    target, root = location.resolve(), folder.resolve()
+    linked = scope_of(target.relative_to(root).as_posix(), restricted) if target.is_relative_to(root) else EVERYONE
+    return linked or scope_of(location.relative_to(folder).as_posix(), restricted)

@@ -1,0 +1,164 @@
+"""The index: one SQLite file that holds passages, their keywords and their vectors, so that they change together."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from core.answers import Place
+from core.text.script import language_of
+from core.text.words import stems, words
+from retrieval.passages import Passage
+
+# Raise it when reading, cutting or stemming changes. The index is then built afresh.
+_VERSION = 1
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS files (
+    path TEXT PRIMARY KEY, stamp TEXT, scope TEXT, problem TEXT, passages INT, pairs INT, language TEXT, words TEXT);
+CREATE TABLE IF NOT EXISTS passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, scope TEXT, language TEXT, digest BLOB,
+    question TEXT, unit TEXT, place TEXT, headings TEXT, text TEXT);
+CREATE INDEX IF NOT EXISTS passages_by_path ON passages (path);
+CREATE VIRTUAL TABLE IF NOT EXISTS keywords USING fts5(
+    title, text, scope UNINDEXED, tokenize = 'unicode61 remove_diacritics 0');
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5vocab(keywords, row);
+CREATE TABLE IF NOT EXISTS vectors (model TEXT, digest BLOB, data BLOB, PRIMARY KEY (model, digest));
+"""
+_FOREIGN_SHARE = 0.2  # below it, a file's odd passages are names and quotations rather than another language
+
+
+@dataclass(frozen=True)
+class IndexedFile:
+    path: str
+    stamp: str
+    scope: str
+    problem: str = ""
+    passages: int = 0
+    pairs: int = 0
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    file: str
+    scope: str
+    language: str
+    digest: bytes  # of the text, so that an edit costs only the changed passages their vectors
+    passage: Passage
+
+
+class Index:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / f"index-{_VERSION}.db"
+        for outdated in folder.glob("index-*"):
+            if not outdated.name.startswith(self.path.name):
+                outdated.unlink(missing_ok=True)
+        self._local = threading.local()
+        self._db.executescript(_SCHEMA)
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = sqlite3.connect(self.path, timeout=60, isolation_level=None)
+            self._local.connection.execute("PRAGMA synchronous = NORMAL")
+        return self._local.connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def files(self) -> dict[str, IndexedFile]:
+        rows = self._db.execute("SELECT path, stamp, scope, problem, passages, pairs, language FROM files ORDER BY 1")
+        return {row[0]: IndexedFile(*row) for row in rows}
+
+    def add(self, path: str, stamp: str, scope: str, passages: Sequence[Passage], problem: str = "") -> None:
+        languages = [language_of(f"{passage.title} {passage.text[:300]}") for passage in passages]
+        foreign = [language for language in languages if language not in ("en", None)]
+        mixed = len(foreign) > _FOREIGN_SHARE * len(passages)
+        main_language = str(max(set(foreign), key=foreign.count)) if mixed else "en"
+        vocabulary: set[str] = set()
+        for passage, language in zip(passages, languages, strict=True):
+            title = " ".join([*passage.headings, passage.question])
+            vocabulary.update(words(f"{title} {passage.text}"))
+            digest = hashlib.blake2b(f"{passage.title}\0{passage.text}".encode(), digest_size=16).digest()
+            written = (passage.question, *astuple(passage.place), json.dumps(passage.headings), passage.text)
+            row = (path, scope, (mixed and language) or main_language, digest, *written)
+            added = self._db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            self._db.execute(
+                "INSERT INTO keywords (rowid, title, text, scope) VALUES (?, ?, ?, ?)",
+                (added.lastrowid, " ".join(stems(title)), " ".join(stems(passage.text)), scope),
+            )
+        pairs = sum(bool(passage.question) for passage in passages)
+        file = IndexedFile(path, stamp, scope, problem, len(passages) - pairs, pairs, main_language)
+        self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*astuple(file), " ".join(vocabulary)))
+
+    def remove(self, path: str) -> None:
+        self._db.execute("DELETE FROM keywords WHERE rowid IN (SELECT id FROM passages WHERE path = ?)", (path,))
+        self._db.execute("DELETE FROM passages WHERE path = ?", (path,))
+        self._db.execute("DELETE FROM files WHERE path = ?", (path,))
+
+    def entries(self, ids: Collection[int]) -> list[Entry]:
+        rows = self._db.execute(f"SELECT * FROM passages WHERE id IN ({_marks(ids)})", list(ids))
+        return [
+            Entry(*row[:5], Passage(row[9], tuple(json.loads(row[8])), Place(row[6], row[7]), row[5])) for row in rows
+        ]
+
+    def matching(self, terms: Collection[str], scopes: Collection[str], limit: int) -> dict[int, float]:
+        """The BM25 score of the best passages that hold any of the terms."""
+        if not terms:
+            return {}
+        query = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)
+        rows = self._db.execute(
+            f"SELECT rowid, -bm25(keywords, 1.5, 1) AS score FROM keywords WHERE keywords MATCH ? "
+            f"AND scope IN ({_marks(scopes)}) ORDER BY score DESC LIMIT ?",
+            (query, *scopes, limit),
+        )
+        return dict(rows.fetchall())
+
+    def passages_with(self, term: str) -> int:
+        row = self._db.execute("SELECT doc FROM terms WHERE term = ?", (term,)).fetchone()
+        return row[0] if row else 0
+
+    def vocabulary(self, scopes: Collection[str]) -> set[str]:
+        rows = self._db.execute(f"SELECT words FROM files WHERE scope IN ({_marks(scopes)})", list(scopes))
+        return {word for (listed,) in rows for word in listed.split()}
+
+    def questions(self, scopes: Collection[str], limit: int) -> list[str]:
+        query = f"SELECT question FROM passages WHERE question != '' AND scope IN ({_marks(scopes)}) LIMIT ?"
+        return [question for (question,) in self._db.execute(query, (*scopes, limit))]
+
+    def unembedded(self, model: str, *, english_only: bool) -> list[int]:
+        rows = self._db.execute(
+            "SELECT min(id) FROM passages WHERE (language = 'en' OR NOT ?) AND NOT EXISTS "
+            "(SELECT 1 FROM vectors WHERE model = ? AND digest = passages.digest) GROUP BY digest",
+            (english_only, model),
+        )
+        return [passage_id for (passage_id,) in rows]
+
+    def add_vectors(self, model: str, vectors: dict[bytes, bytes]) -> None:
+        with self.transaction():
+            rows = [(model, digest, data) for digest, data in vectors.items()]
+            self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def vectors(self, model: str) -> list[tuple[int, str, bytes]]:
+        """Each embedded passage's id, scope and vectors."""
+        query = "SELECT id, scope, data FROM passages JOIN vectors USING (digest) WHERE model = ? ORDER BY id"
+        return self._db.execute(query, (model,)).fetchall()
+
+    def drop_unused_vectors(self, models: Collection[str]) -> None:
+        self._db.execute(
+            f"DELETE FROM vectors WHERE model NOT IN ({_marks(models)}) OR digest NOT IN (SELECT digest FROM passages)",
+            list(models),
+        )
+
+
+def _marks(values: Collection[object]) -> str:
+    return ", ".join("?" * len(values))

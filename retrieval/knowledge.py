@@ -1,0 +1,75 @@
+"""A bot's knowledge folder, kept searchable."""
+
+import logging
+import threading
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.models.registry import Models
+from retrieval.index import Index
+from retrieval.indexer import Changes, Indexer, Progress, quietly
+from retrieval.search import Search
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_SCANS = 0.5
+_SECONDS_OF_EMBEDDING_BETWEEN_SCANS = 5
+
+
+class Knowledge:
+    def __init__(self, folder: Path, restricted: Collection[str], state_folder: Path, models: Models) -> None:
+        self.index = Index(state_folder)
+        self._models = models
+        self._indexer = Indexer(folder, restricted, self.index, models)
+        self._embedded = False
+        self.search: Search
+
+    def update(self, progress: Progress = quietly) -> Changes:
+        changes = self._indexer.read_changes(progress)
+        self._embedded = self._indexer.embed(progress)
+        self._refresh()
+        return changes
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Follow changes to the folder in the background."""
+        stopping = threading.Event()
+        # A daemon: stopping must not wait for a long file to be read, and the transaction keeps the index whole.
+        watcher = threading.Thread(target=self._watch, args=(stopping,), name="indexer", daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            watcher.join(timeout=3)
+
+    def _watch(self, stopping: threading.Event) -> None:
+        pause = _SECONDS_BETWEEN_SCANS
+        while not stopping.wait(pause):
+            try:
+                self._catch_up(stopping)
+                pause = _SECONDS_BETWEEN_SCANS
+            except Exception as error:  # a full disk or a vanishing folder must not end the watch
+                pause = min(60, pause * 2)
+                log.error("Indexing failed, and will be tried again: %s", error)
+
+    def _catch_up(self, stopping: threading.Event) -> None:
+        changes = self._indexer.read_changes()
+        files = self.index.files()
+        if files != self.search.files:  # also when `askwell index` did the reading in another process
+            self._embedded = False
+            self._refresh()
+        for path in changes.read:
+            if problem := files[path].problem:
+                log.warning("Skipped %s: %s", path, problem)
+            else:
+                log.info("Indexed %s", path)
+        if not self._embedded:
+            deadline = time.monotonic() + _SECONDS_OF_EMBEDDING_BETWEEN_SCANS
+            self._embedded = self._indexer.embed(until=lambda: stopping.is_set() or time.monotonic() > deadline)
+            self._refresh()
+
+    def _refresh(self) -> None:
+        self.search = Search(self.index, self._models, self._indexer.embedders())

@@ -1,0 +1,73 @@
+"""Keyword and dense search together."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+from core.answers import Question
+from core.models.embedder import Embedder
+from core.models.registry import Models
+from core.text.frequency import zipf
+from core.text.spelling import Speller
+from core.text.words import content_words, stem
+from retrieval.hits import Hit, Query, Term
+from retrieval.index import Entry, Index
+from retrieval.vectors import Vectors, pack, unpack
+
+_FROM_EACH_SEARCH = 10
+_MOST_TERMS = 32
+
+
+class Search:
+    """A view of the index at one moment. A new one is made when the index changes."""
+
+    def __init__(self, index: Index, models: Models, embedders: Sequence[Embedder]) -> None:
+        self._index, self._models = index, models
+        self.files = index.files()
+        self._size = sum(file.passages + file.pairs for file in self.files.values())
+        self._vectors = {embedder: Vectors(index.vectors(embedder.name)) for embedder in embedders}
+        self._has_english = bool(self._vectors[models.english]) or len(embedders) == 1
+        self._entry = lru_cache(maxsize=2048)(self._load_entry)
+        self._passages_with = lru_cache(maxsize=8192)(index.passages_with)
+        self.speller = lru_cache(maxsize=16)(self._speller)
+        # The FAQ and the documents answer from the same hits.
+        self.hits = lru_cache(maxsize=32)(self._hits)
+
+    def _speller(self, scopes: frozenset[str]) -> Speller:
+        return Speller(self._index.vocabulary(scopes))
+
+    def _hits(self, question: Question) -> list[Hit]:
+        """Best first. An English question meets English passages in the English model; all else is multilingual."""
+        if not self._size:
+            return []
+        terms = self._terms(question.text)
+        by_keyword = self._index.matching([term.stem for term in terms], question.scopes, _FROM_EACH_SEARCH * 5)
+        hits: list[Hit] = []
+        for embedder in self._embedders_for(question.language):
+            english = embedder is self._models.english
+            query = Query(question, terms, embedder, english, embedder.embed(question.text.rstrip("? ").lower()))
+            vectors = self._vectors[embedder]
+            nearest = vectors.nearest(query.vector, question.scopes, _FROM_EACH_SEARCH)
+            for passage_id in {*list(by_keyword)[:_FROM_EACH_SEARCH], *nearest}:
+                entry = self._entry(passage_id)
+                if entry and english == (question.language == entry.language == "en"):
+                    rows = vectors.of(passage_id)
+                    rows = unpack(pack(entry.passage, embedder)) if rows is None else rows  # not yet embedded
+                    hits.append(Hit(query, entry, rows, by_keyword.get(passage_id, 0)))
+        return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))
+
+    def _embedders_for(self, language: str) -> list[Embedder]:
+        usable = {self._models.english: language == "en" and self._has_english, self._models.multilingual: True}
+        return [embedder for embedder in self._vectors if usable[embedder]]
+
+    def _terms(self, text: str) -> list[Term]:
+        terms = []
+        for term, word in list({stem(word): word for word in content_words(text)}.items())[:_MOST_TERMS]:
+            count = self._passages_with(term)
+            idf = math.log(1 + (max(0, self._size - count) + 0.5) / (count + 0.5))
+            # In a small bot every chatty word is rare, so how rare it is in the language counts too.
+            terms.append(Term(word, term, count > 0, idf, weight=idf * max(0.3, min(2.5, 6.3 - zipf(word)))))
+        return terms
+
+    def _load_entry(self, passage_id: int) -> Entry | None:
+        return next(iter(self._index.entries([passage_id])), None)

@@ -1,0 +1,41 @@
+"""The signals that both answerers weigh, beyond those of the search."""
+
+from collections.abc import Sequence
+
+from core.answers import AnswerType
+from core.text.answer_types import could_be
+from core.text.words import words
+from retrieval.hits import Hit
+
+_READ_WITHIN = 0.15  # of the best hit's score; a passage further behind is almost never the answer
+_PERSONAL = {"i", "i'm", "im", "my", "me", "we", "our", "you", "your"}
+
+
+def shortlist(hits: Sequence[Hit], *, pairs: bool, limit: int) -> list[Hit]:
+    near = (hit for hit in hits if hit.score >= hits[0].score - _READ_WITHIN)
+    return [hit for hit in near if bool(hit.passage.question) == pairs][:limit]
+
+
+def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, float]:
+    query = hit.query
+    question = query.question
+    rival = next((other.score for other in hits if other.passage.text != hit.passage.text), 0)
+    names = {word.lower() for word in question.text.split()[1:] if word[0].isupper() or word[0].isdigit()}
+    missing = [term for term in query.terms if term.stem not in hit.passage.stems]
+    return hit.signals | {
+        "lead": max(-0.3, min(0.3, hit.score - rival)),
+        "unmatched": hit.unmatched(),
+        "unknown words": query.share_in([term.stem for term in query.terms if not term.indexed]),
+        "words elsewhere": query.share_in([term.stem for term in missing if term.indexed]),
+        "missing name": any(term.word in words(" ".join(names)) for term in missing),
+        "wrong type": not could_be(question.expects, answer),
+        "fragment": question.expects is AnswerType.TOPIC,
+        "yes or no": question.expects is AnswerType.YES_NO,
+        "detail": min(len(query.terms), 8) / 8,
+    }
+
+
+def is_casual(hit: Hit) -> bool:
+    """Short, or about oneself. Such a question leaves things unsaid, and a reader takes that for a mismatch."""
+    asked = words(hit.query.question.text)
+    return len(hit.query.terms) <= 2 or len(asked) <= 4 or not _PERSONAL.isdisjoint(asked)
