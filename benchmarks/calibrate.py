@@ -85,7 +85,7 @@ def fit(cases: list[Judged]) -> dict[str, dict[str, float]]:
         names = sorted(signals[0].keys() - {"casual"})
         while True:
             table = [[row[name] for name in names] for row in signals]
-            fitted = LogisticRegression(C=2, max_iter=1000).fit(table, labels, np.array(sample_weights))
+            fitted = LogisticRegression(C=10, max_iter=1000).fit(table, labels, np.array(sample_weights))
             found = dict(zip(names, fitted.coef_[0], strict=True))
             backwards = [name for name in names if name not in EITHER_WAY and (found[name] > 0) == (name in AGAINST)]
             if not backwards:

@@ -26,17 +26,6 @@ class AnswerType(StrEnum):
 
 
 @dataclass(frozen=True)
-class Question:
-    text: str
-    language: str = "en"
-    expects: AnswerType = AnswerType.TOPIC
-    focus: str = ""  # the noun that names what is wanted: "city" in "which city has the warehouse"
-    support: tuple[str, ...] = ()  # the other content words
-    about_own_case: bool = False  # asks for the state of the user's own order, payment or account
-    scopes: frozenset[str] = PUBLIC
-
-
-@dataclass(frozen=True)
 class Place:
     """Where in a file something stands."""
 
@@ -54,6 +43,20 @@ class Source:
     quote: str
     context: str = ""  # the whole passage around the quote
     scope: str = EVERYONE
+    title: str = ""  # the passage's heading, or its FAQ question
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    language: str = "en"
+    expects: AnswerType = AnswerType.TOPIC
+    focus: str = ""  # the noun that names what is wanted: "city" in "which city has the warehouse"
+    support: tuple[str, ...] = ()  # the other content words
+    about_own_case: bool = False  # asks for the state of the user's own order, payment or account
+    scopes: frozenset[str] = PUBLIC
+    near: Source | None = None  # for a follow-up, where the last answer came from
+    hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ People = Annotated[list[str], BeforeValidator(_people)]
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ASKWELL_", extra="ignore", env_ignore_empty=True)
 
-    name: str = "Askwell"
+    name: str = ""
     language: Literal["en", "ru"] | None = None
     greeting: str = ""
     examples: list[str] = []
@@ -44,6 +44,9 @@ class Settings(BaseSettings):
     telegram_api: str = "https://api.telegram.org"
     telegram_proxy: SecretStr | None = None
 
+    action_server: str = ""
+    rasa_server: str = ""
+
     english_embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reader: str = "deepset/roberta-base-squad2"
@@ -52,7 +55,7 @@ class Settings(BaseSettings):
 
     @field_validator("audience", mode="before")
     @classmethod
-    def _read_audience(cls, value: Any) -> str | list[str]:
+    def read_audience(cls, value: Any) -> str | list[str]:
         word = str(value).strip().casefold()
         return word if word in ("owner", "everyone") else _people(value)
 

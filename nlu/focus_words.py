@@ -22,7 +22,7 @@ _NOUNS = {
         дата день год месяц неделя время час век число""",
     AnswerType.QUANTITY: """number amount quantity count total price cost fee charge fare rate salary wage income budget
         revenue value worth discount deposit fine tax percentage percent fraction proportion share ratio odds chance
-        probability population size length width height depth weight mass distance diameter radius circumference area
+        probability population size length width height depth weight mass distance diameter radius circumference
         volume capacity speed velocity temperature age duration limit score frequency pressure voltage altitude
         elevation latitude longitude expectancy lifespan span code point average maximum minimum toll
         количество сумма цена стоимость плата скидка штраф процент доля размер длина ширина высота глубина вес

@@ -38,7 +38,7 @@ _PATTERNS = [
     )
 ]
 _BEFORE_FOCUS = re.compile(
-    r"\w+(?P<copula>'s| (?:is|are|was|were))?(?: (?:the )?(?:name|kind|type|sort|one|part)s? (?:of|for)\b| of\b)*"
+    r"\w+(?P<copula>'s| (?:is|are|was|were)\b)?(?: (?:the )?(?:name|kind|type|sort|one|part)s? (?:of|for)\b| of\b)*"
     r"(?P<article> (?:the|an?|your|my|our|some|these)\b)?"
 )
 _SUPERLATIVE = re.compile(r"\w{3,}est|most|least|first|last|only|best|worst")
@@ -85,7 +85,7 @@ def _by_focus(rest: str, text: str) -> tuple[AnswerType, str]:
         phrase = phrase[owned[-1] + 1 :] if opening["copula"] else phrase[: owned[0] + 1]
     if not phrase:
         return AnswerType.THING, ""
-    is_bare = opening["copula"] and len(phrase) == len(after) and not owned and " of" not in opening[0]
+    is_bare = bool(opening["copula"]) and len(phrase) == len(after) and not owned and " of" not in opening[0]
     if is_bare and not any(map(_SUPERLATIVE.fullmatch, phrase)):
         if len(phrase) == 1 and phrase[0].upper() in text and not text.isupper() and len(phrase[0]) > 1:
             return AnswerType.ABBREVIATION, phrase[0]

@@ -5,6 +5,7 @@ from core.answers import AnswerType, Ask, Candidate, Question, Step
 from core.calibration import probability
 from core.models.reader import Reader
 from core.models.reranker import Reranker
+from core.text.answer_types import could_be
 from core.text.quantities import quantities
 from core.text.sentences import Span
 from core.text.words import is_negated, stems
@@ -15,8 +16,11 @@ from retrieval.knowledge import Knowledge
 from retrieval.signals import common_signals, is_casual, shortlist
 
 _SURE = 0.7
+_HEADING_CONFIDENCE = 0.9
+_SECTION_SHOWN = 1200
+_TWINS_WITHIN = 0.04
 _MOST_READ = 3
-_CHARACTERS_READ = 700
+_CHARACTERS_READ = 900
 _CHARACTERS_RANKED = 350
 _TRUSTED_MARGIN = -4  # below it the reader's span is noise, and the sentence is found by search alone
 
@@ -31,12 +35,26 @@ class DocumentAnswerer:
         if question.about_own_case:
             return []
         hits = self._knowledge.search.hits(question)
+        if titled := [hit for hit in hits if hit.is_verbatim and not hit.passage.question]:
+            return [self._whole_section(min(titled, key=lambda hit: (hit.entry.file != titled[0].entry.file, hit.entry.id)), hits)]
         candidates = []
-        for hit in shortlist(hits, pairs=False, limit=_MOST_READ):
+        near = shortlist(hits, pairs=False, limit=_MOST_READ)
+        for hit in near:
             candidates.append(self._judge(hit, hits))
-            if candidates[-1].confidence >= _SURE:
+            if candidates[-1].confidence >= _SURE and not _has_twin(hit, near):
                 break
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
+
+    def _whole_section(self, hit: Hit, hits: list[Hit]) -> Candidate:
+        """For a question that is a heading, word for word."""
+        text, question = hit.passage.text, hit.query.question
+        for entry in self._knowledge.after(hit.source(text), question.scopes):
+            if len(text) + len(entry.passage.text) > _SECTION_SHOWN or entry.passage.place != hit.passage.place:
+                break
+            text += f"\n\n{entry.passage.text}"
+        steps = (Step("step_passage", {"file": hit.entry.file}),)
+        candidate = Candidate("documents", _HEADING_CONFIDENCE, text, (text,), (hit.source(hit.passage.text),), steps=steps)
+        return corroborated(candidate, hit, hit.best, hits)
 
     def _judge(self, hit: Hit, hits: list[Hit]) -> Candidate:
         text, question = hit.passage.text, hit.query.question
@@ -65,9 +83,14 @@ class DocumentAnswerer:
     def _read(self, hit: Hit) -> tuple[Span | None, float]:
         start, end = excerpts.window(hit, _CHARACTERS_READ)
         text = re.sub(r"\s", " ", hit.passage.text[start:end])
-        reading = self._reader.read(_as_written_question(hit.query.question.text), text, _preface(hit))
+        # Headings distract the reader, unless the question leans on one.
+        only_in_title = hit.passage.title_stems.difference(*hit.passage.sentence_stems)
+        preface = _preface(hit) if hit.query.share_near(only_in_title) else ""
+        reading = self._reader.read(_as_written_question(hit.query.question.text), text, preface)
         if reading is None:
             return None, _TRUSTED_MARGIN
+        if not could_be(hit.query.question, text[reading.start : reading.end]):
+            return None, min(reading.margin, _TRUSTED_MARGIN)
         span = (start + reading.start, start + reading.end)
         return span if reading.margin > _TRUSTED_MARGIN else None, reading.margin
 
@@ -80,6 +103,14 @@ def calibration_for(signals: dict[str, float]) -> str:
     if "margin" in signals:
         return "casual reading" if signals["casual"] else "reading"
     return "passage" if "relevance" in signals else "multilingual passage"
+
+
+def _has_twin(hit: Hit, near: list[Hit]) -> bool:
+    """Whether the next passage, under another heading, fits as well. The question may then be ambiguous."""
+    return any(
+        other.passage.title != hit.passage.title and hit.score - other.score < _TWINS_WITHIN
+        for other in near[near.index(hit) + 1 :]
+    )
 
 
 def _reading_signals(hit: Hit, margin: float, answer: str, quote: str) -> dict[str, float]:

@@ -19,7 +19,7 @@ class FaqAnswerer:
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         hits = self._knowledge.search.hits(question)
-        if verbatim := [hit for hit in hits if hit.is_verbatim]:
+        if verbatim := [hit for hit in hits if hit.passage.question and hit.is_verbatim]:
             return [_candidate(hit, hits, 0.99, {}) for hit in verbatim]
         candidates = []
         for hit in shortlist(hits, pairs=True, limit=_MOST_JUDGED):

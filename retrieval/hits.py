@@ -7,11 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from core.answers import AnswerType, Question, Source
-from core.models.embedder import Embedder
+from core.models.embedder import unit
 from core.models.network import Floats
 from core.text.answer_types import could_be
 from core.text.words import words
 from retrieval.index import Entry
+
+# Enough to choose between close answers, and too little to put a poor one first.
+_HINT = 0.08
+_SAME_SECTION = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,13 +31,22 @@ class Term:
 class Query:
     question: Question
     terms: list[Term]
-    embedder: Embedder
+    akin: dict[str, dict[str, float]]  # for a term, the stems that mean nearly the same, and how nearly
     english: bool  # question and passage both are, so the English models apply
     vector: Floats
 
     def share_in(self, stems: Collection[str]) -> float:
         """How much of the question's weight is among `stems`."""
         return sum(term.weight for term in self.terms if term.stem in stems) / self._weight
+
+    def likeness(self, term: Term, stems: Collection[str]) -> float:
+        if term.stem in stems:
+            return 1.0
+        return max((how for stem, how in self.akin.get(term.stem, {}).items() if stem in stems), default=0.0)
+
+    def share_near(self, stems: Collection[str]) -> float:
+        """The same, with part credit for a near word."""
+        return sum(term.weight * self.likeness(term, stems) for term in self.terms) / self._weight
 
     @cached_property
     def _weight(self) -> float:
@@ -47,47 +60,44 @@ class Hit:
         passage = entry.passage
         cosines = rows @ query.vector
         # A sentence means more with its title: "It costs £5" under "Parking".
-        in_context = _unit(self.sentence_vectors + 0.5 * self.title_vector) @ query.vector
-        self.coverage = np.array([query.share_in(stems | passage.title_stems) for stems in passage.sentence_stems])
-        self.sentence_scores = in_context + 0.8 * self.coverage
-        if (expects := query.question.expects) in (AnswerType.QUANTITY, AnswerType.DATE):
-            self.sentence_scores += [0.15 * could_be(expects, sentence) for sentence in passage.sentences]
+        in_context = unit(self.sentence_vectors + 0.5 * self.title_vector) @ query.vector
+        titled = [stems | passage.title_stems for stems in passage.sentence_stems]
+        self.coverage = np.array([query.share_near(stems) for stems in titled])
+        self.is_hinted = [not query.question.hints.isdisjoint(stems) for stems in titled]
+        self.sentence_scores = in_context + 0.8 * self.coverage + _HINT * np.array(self.is_hinted)
+        if query.question.expects in (AnswerType.QUANTITY, AnswerType.DATE):
+            self.sentence_scores += [0.3 * could_be(query.question, sentence) for sentence in passage.sentences]
         self.best = int(self.sentence_scores.argmax())
         self.signals = {
             "title meaning": float(cosines[0]),
             "sentence meaning": float(cosines[1 + self.best]),
             "meaning in context": float(in_context[self.best]),
-            "passage meaning": float(_unit(rows.sum(axis=0)) @ query.vector),
+            "passage meaning": float(unit(rows.sum(axis=0)) @ query.vector),
             "keywords": bm25 / (sum(term.idf for term in query.terms) or 1),
             "title coverage": query.share_in(passage.title_stems),
-            "sentence coverage": float(self.coverage[self.best]),
+            "sentence coverage": query.share_in(titled[self.best]),
+            "near sentence coverage": float(self.coverage[self.best]),
+            "near passage coverage": query.share_near(passage.stems),
             "passage coverage": query.share_in(passage.stems),
         }
         self.score = self._score()
 
     @property
     def is_verbatim(self) -> bool:
-        return bool(self.passage.question) and words(self.passage.question) == words(self.query.question.text)
+        """The question is the passage's title, as when a topic's button is pressed."""
+        return words(self.passage.title) == words(self.query.question.text)
+
+    @property
+    def is_near(self) -> bool:
+        near = self.query.question.near
+        return near is not None and (near.file, near.title) == (self.entry.file, self.passage.title)
 
     def _score(self) -> float:
         signals = self.signals
         meaning = max(signals["meaning in context"], signals["title meaning"] if self.passage.question else 0)
-        wording = signals["keywords"] + signals["sentence coverage"] + signals["passage coverage"]
-        return 0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * wording
-
-    def unmatched(self) -> float:
-        """How much of the question is neither in the passage nor close in meaning to any of its sentences."""
-        missing = [term for term in self.query.terms if term.stem not in self.passage.stems]
-        rows = np.vstack([self.title_vector, self.sentence_vectors])
-        unmatched = 0.0
-        for term in sorted(missing, key=lambda term: -term.weight)[:3]:
-            closeness = float((rows @ self.query.embedder.embed(term.word)).max())
-            unmatched += self.query.share_in([term.stem]) * max(0.0, 1 - 2 * closeness)
-        return unmatched
+        wording = signals["keywords"] + signals["near sentence coverage"] + signals["near passage coverage"]
+        favour = _HINT * self.is_hinted[self.best] + _SAME_SECTION * self.is_near
+        return 0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * (wording + signals["title coverage"] / 2) + favour
 
     def source(self, quote: str) -> Source:
-        return Source(self.entry.file, self.passage.place, quote, self.passage.text, self.entry.scope)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+        return Source(self.entry.file, self.passage.place, quote, self.passage.text, self.entry.scope, self.passage.title)

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from core.answers import Place
+from core.answers import Place, Source
 from core.text.script import language_of
-from core.text.words import stems, words
+from core.text.words import FUNCTION_WORDS, stems, words
 from retrieval.passages import Passage
 
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
@@ -28,6 +28,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS keywords USING fts5(
     title, text, scope UNINDEXED, tokenize = 'unicode61 remove_diacritics 0');
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5vocab(keywords, row);
 CREATE TABLE IF NOT EXISTS vectors (model TEXT, digest BLOB, data BLOB, PRIMARY KEY (model, digest));
+CREATE TABLE IF NOT EXISTS word_vectors (model TEXT, word TEXT, data BLOB, PRIMARY KEY (model, word));
 """
 _FOREIGN_SHARE = 0.2  # below it, a file's odd passages are names and quotations rather than another language
 
@@ -123,6 +124,15 @@ class Index:
         )
         return dict(rows.fetchall())
 
+    def in_section(self, source: Source, scopes: Collection[str], limit: int = -1) -> list[int]:
+        """The passages under the same heading as a source, in their order."""
+        rows = self._db.execute(
+            f"SELECT id FROM passages WHERE path = ?1 AND scope IN ({_marks(scopes, 4)}) AND (headings, question) IN "
+            "(SELECT headings, question FROM passages WHERE path = ?1 AND text = ?2) ORDER BY id LIMIT ?3",
+            (source.file, source.context, limit, *scopes),
+        )
+        return [passage_id for (passage_id,) in rows]
+
     def passages_with(self, term: str) -> int:
         row = self._db.execute("SELECT doc FROM terms WHERE term = ?", (term,)).fetchone()
         return row[0] if row else 0
@@ -153,6 +163,19 @@ class Index:
         query = "SELECT id, scope, data FROM passages JOIN vectors USING (digest) WHERE model = ? ORDER BY id"
         return self._db.execute(query, (model,)).fetchall()
 
+    def unembedded_words(self, model: str, *, english_only: bool) -> list[str]:
+        rows = self._db.execute("SELECT words FROM files WHERE language = 'en' OR NOT ?", (english_only,))
+        wanted = {word for (listed,) in rows for word in listed.split() if len(word) > 2 and word.isalpha()}
+        known = (word for (word,) in self._db.execute("SELECT word FROM word_vectors WHERE model = ?", (model,)))
+        return sorted(wanted.difference(known, FUNCTION_WORDS))
+
+    def add_word_vectors(self, model: str, rows: Sequence[tuple[str, bytes]]) -> None:
+        with self.transaction():
+            self._db.executemany("INSERT OR REPLACE INTO word_vectors VALUES (?, ?, ?)", [(model, *row) for row in rows])
+
+    def word_vectors(self, model: str) -> list[tuple[str, bytes]]:
+        return self._db.execute("SELECT word, data FROM word_vectors WHERE model = ?", (model,)).fetchall()
+
     def drop_unused_vectors(self, models: Collection[str]) -> None:
         self._db.execute(
             f"DELETE FROM vectors WHERE model NOT IN ({_marks(models)}) OR digest NOT IN (SELECT digest FROM passages)",
@@ -160,5 +183,5 @@ class Index:
         )
 
 
-def _marks(values: Collection[object]) -> str:
-    return ", ".join("?" * len(values))
+def _marks(values: Collection[object], first: int | None = None) -> str:
+    return ", ".join(f"?{first + n}" if first else "?" for n in range(len(values)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,13 @@ from core.models.registry import Models
 from retrieval.folder import Found, scan
 from retrieval.index import Index
 from retrieval.passages import cut_passages
+from retrieval.thesaurus import pack_words
 from retrieval.vectors import pack
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 _PASSAGES_PER_COMMIT = 20
+_WORDS_PER_COMMIT = 1000
 
 
 def quietly(items: Sequence[Any], _description: str) -> Iterable[Any]:
@@ -53,16 +56,18 @@ class Indexer:
 
     def embed(self, progress: Progress = quietly, until: Callable[[], bool] = lambda: False) -> bool:
         """Embed the passages that lack vectors, and say whether all now have them."""
+        jobs: list[Callable[[], None]] = []
         for embedder in self.embedders():
-            ids = self._index.unembedded(embedder.name, english_only=embedder is self._models.english)
-            if not ids:
-                continue
-            embedder.load()
-            batches = [ids[n : n + _PASSAGES_PER_COMMIT] for n in range(0, len(ids), _PASSAGES_PER_COMMIT)]
-            for batch in progress(batches, "Embedding passages"):
-                with working_at(Priority.INDEXING):
-                    vectors = {entry.digest: pack(entry.passage, embedder) for entry in self._index.entries(batch)}
-                self._index.add_vectors(embedder.name, vectors)
+            english_only = embedder is self._models.english
+            ids = self._index.unembedded(embedder.name, english_only=english_only)
+            words = self._index.unembedded_words(embedder.name, english_only=english_only)
+            jobs += [partial(self._embed_passages, embedder, batch) for batch in _batches(ids, _PASSAGES_PER_COMMIT)]
+            jobs += [partial(self._embed_words, embedder, batch) for batch in _batches(words, _WORDS_PER_COMMIT)]
+            if ids:
+                embedder.load()  # a download has progress bars of its own
+        with working_at(Priority.INDEXING):
+            for job in progress(jobs, "Embedding") if jobs else ():
+                job()
                 if until():
                     return False
         return True
@@ -71,6 +76,13 @@ class Indexer:
         """The English model is better at English, and the multilingual one is fetched only for other material."""
         foreign = any(file.language != "en" for file in self._index.files().values())
         return [self._models.english, self._models.multilingual] if foreign else [self._models.english]
+
+    def _embed_passages(self, embedder: Embedder, ids: Sequence[int]) -> None:
+        vectors = {entry.digest: pack(entry.passage, embedder) for entry in self._index.entries(ids)}
+        self._index.add_vectors(embedder.name, vectors)
+
+    def _embed_words(self, embedder: Embedder, words: Sequence[str]) -> None:
+        self._index.add_word_vectors(embedder.name, pack_words(words, embedder))
 
     def _changes(self, found: dict[str, Found]) -> Changes:
         stamps = {path: file.stamp for path, file in self._index.files().items()}
@@ -86,3 +98,7 @@ class Indexer:
             self._index.add(path, file.stamp, file.scope, [], str(error))
         else:
             self._index.add(path, file.stamp, file.scope, passages, "" if passages else "it holds no text")
+
+
+def _batches(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -3,12 +3,16 @@
 import logging
 import threading
 import time
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import dropwhile
 from pathlib import Path
 
+from core.answers import Source
+from core.models.embedder import Embedder
 from core.models.registry import Models
-from retrieval.index import Index
+from retrieval.index import Entry, Index
 from retrieval.indexer import Changes, Indexer, Progress, quietly
 from retrieval.search import Search
 
@@ -16,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_SCANS = 0.5
 _SECONDS_OF_EMBEDDING_BETWEEN_SCANS = 5
+_LONGEST_SECTION = 500
 
 
 class Knowledge:
@@ -31,6 +36,20 @@ class Knowledge:
         self._embedded = self._indexer.embed(progress)
         self._refresh()
         return changes
+
+    def embedders(self) -> list[Embedder]:
+        return self._indexer.embedders()
+
+    def after(self, source: Source, scopes: Collection[str]) -> list[Entry]:
+        """The passages that follow a source under the same heading."""
+        section = self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
+        return list(dropwhile(lambda entry: entry.passage.text != source.context, section))[1:]
+
+    def main_language(self) -> str:
+        sizes: Counter[str] = Counter(en=0)
+        for file in self.search.files.values():
+            sizes[file.language] += file.passages + file.pairs
+        return sizes.most_common(1)[0][0]
 
     @contextmanager
     def watched(self) -> Iterator[None]:
@@ -72,4 +91,4 @@ class Knowledge:
             self._refresh()
 
     def _refresh(self) -> None:
-        self.search = Search(self.index, self._models, self._indexer.embedders())
+        self.search = Search(self.index, self._models, self.embedders())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from core.answers import Question
 from core.models.embedder import Embedder
@@ -12,10 +12,12 @@ from core.text.spelling import Speller
 from core.text.words import content_words, stem
 from retrieval.hits import Hit, Query, Term
 from retrieval.index import Entry, Index
+from retrieval.thesaurus import ENGLISH_RANGE, MULTILINGUAL_RANGE, Thesaurus
 from retrieval.vectors import Vectors, pack, unpack
 
 _FROM_EACH_SEARCH = 10
 _MOST_TERMS = 32
+_SHORT_QUESTION = 4
 
 
 class Search:
@@ -26,6 +28,7 @@ class Search:
         self.files = index.files()
         self._size = sum(file.passages + file.pairs for file in self.files.values())
         self._vectors = {embedder: Vectors(index.vectors(embedder.name)) for embedder in embedders}
+        self._thesaurus = cache(self._load_thesaurus)
         self._has_english = bool(self._vectors[models.english]) or len(embedders) == 1
         self._entry = lru_cache(maxsize=2048)(self._load_entry)
         self._passages_with = lru_cache(maxsize=8192)(index.passages_with)
@@ -45,9 +48,12 @@ class Search:
         hits: list[Hit] = []
         for embedder in self._embedders_for(question.language):
             english = embedder is self._models.english
-            query = Query(question, terms, embedder, english, embedder.embed(question.text.rstrip("? ").lower()))
+            akin = {term.stem: self._thesaurus(embedder).akin(term.word) for term in self._unsure_of(terms)}
+            query = Query(question, terms, akin, english, embedder.embed(question.text.rstrip("? ").lower()))
             vectors = self._vectors[embedder]
             nearest = vectors.nearest(query.vector, question.scopes, _FROM_EACH_SEARCH)
+            nearest += self._index.matching({stem for near in akin.values() for stem in near}, question.scopes, 5)
+            nearest += self._index.in_section(question.near, question.scopes, _FROM_EACH_SEARCH) if question.near else []
             for passage_id in {*list(by_keyword)[:_FROM_EACH_SEARCH], *nearest}:
                 entry = self._entry(passage_id)
                 if entry and english == (question.language == entry.language == "en"):
@@ -55,6 +61,14 @@ class Search:
                     rows = unpack(pack(entry.passage, embedder)) if rows is None else rows  # not yet embedded
                     hits.append(Hit(query, entry, rows, by_keyword.get(passage_id, 0)))
         return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))
+
+    def _unsure_of(self, terms: list[Term]) -> list[Term]:
+        """The terms to look up near words for. A long question has enough other words to be found by."""
+        return terms if len(terms) <= _SHORT_QUESTION else [term for term in terms if not term.indexed][:_SHORT_QUESTION]
+
+    def _load_thesaurus(self, embedder: Embedder) -> Thesaurus:
+        akin_range = ENGLISH_RANGE if embedder is self._models.english else MULTILINGUAL_RANGE
+        return Thesaurus(self._index.word_vectors(embedder.name), embedder, akin_range)
 
     def _embedders_for(self, language: str) -> list[Embedder]:
         usable = {self._models.english: language == "en" and self._has_english, self._models.multilingual: True}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.answers import AnswerType
 from core.text.answer_types import could_be
 from core.text.words import words
-from retrieval.hits import Hit
+from retrieval.hits import Hit, Term
 
 _READ_WITHIN = 0.15  # of the best hit's score; a passage further behind is almost never the answer
 _PERSONAL = {"i", "i'm", "im", "my", "me", "we", "our", "you", "your"}
@@ -24,18 +24,22 @@ def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, floa
     missing = [term for term in query.terms if term.stem not in hit.passage.stems]
     return hit.signals | {
         "lead": max(-0.3, min(0.3, hit.score - rival)),
-        "unmatched": hit.unmatched(),
+        "unmatched": max(_rarity(term) * (1 - query.likeness(term, hit.passage.stems)) for term in missing) if missing else 0,
         "unknown words": query.share_in([term.stem for term in query.terms if not term.indexed]),
         "words elsewhere": query.share_in([term.stem for term in missing if term.indexed]),
         "missing name": any(term.word in words(" ".join(names)) for term in missing),
-        "wrong type": not could_be(question.expects, answer),
+        "wrong type": not could_be(question, answer),
         "fragment": question.expects is AnswerType.TOPIC,
         "yes or no": question.expects is AnswerType.YES_NO,
         "detail": min(len(query.terms), 8) / 8,
     }
 
 
+def _rarity(term: Term) -> float:
+    return term.weight / term.idf / 2.5
+
+
 def is_casual(hit: Hit) -> bool:
     """Short, or about oneself. Such a question leaves things unsaid, and a reader takes that for a mismatch."""
     asked = words(hit.query.question.text)
-    return len(hit.query.terms) <= 2 or len(asked) <= 4 or not _PERSONAL.isdisjoint(asked)
+    return hit.query.question.near is not None or len(hit.query.terms) <= 2 or len(asked) <= 4 or asked[:2] == ["how", "to"] or not _PERSONAL.isdisjoint(asked)

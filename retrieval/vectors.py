@@ -15,7 +15,7 @@ _SCALE = 400  # the parts of a unit vector in hundreds of dimensions stay within
 def pack(passage: Passage, embedder: Embedder) -> bytes:
     """The number of dimensions, then the title's vector and the sentences', a byte for each number."""
     texts = [passage.title or passage.sentences[0], *passage.sentences]
-    rows = _as_bytes(np.stack([embedder.embed(text) for text in texts]))
+    rows = as_bytes(np.stack([embedder.embed(text) for text in texts]))
     return rows.shape[1].to_bytes(2) + rows.tobytes()
 
 
@@ -39,7 +39,7 @@ class Vectors:
     def nearest(self, vector: Floats, scopes: Collection[str], limit: int) -> list[int]:
         if not self:
             return []
-        products = np.asarray(numkong.cdist(self._matrix, _as_bytes(vector[None]), metric="dot")).ravel()
+        products = cosines(self._matrix, vector)
         visible = np.array([scope in scopes for scope in self._scopes])[self._scope_numbers]
         best = np.maximum.reduceat(products, self._starts[:-1])[visible]
         top = np.argpartition(-best, limit)[:limit] if len(best) > limit else slice(None)
@@ -52,5 +52,9 @@ class Vectors:
         return self._matrix[self._starts[position] : self._starts[position + 1]] / np.float32(_SCALE)
 
 
-def _as_bytes(vectors: Floats) -> np.ndarray:
+def as_bytes(vectors: Floats) -> np.ndarray:
     return np.clip(np.rint(vectors * _SCALE), -127, 127).astype(np.int8)
+
+
+def cosines(rows: np.ndarray, vector: Floats) -> np.ndarray:
+    return np.asarray(numkong.cdist(rows, as_bytes(vector[None]), metric="dot")).ravel() / _SCALE**2

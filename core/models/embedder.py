@@ -1,9 +1,14 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from tokenizers import Encoding
 
 from core.models.budget import Budget
 from core.models.network import Floats, Network
+
+_TOKENS_PER_BATCH = 192  # a few milliseconds, so that a waiting question is not held up
 
 
 class Embedder(Network):
@@ -12,10 +17,28 @@ class Embedder(Network):
 
     def __init__(self, name: str, budget: Budget) -> None:
         super().__init__(name, budget)
-        # Intents, FAQ and documents all embed the same message.
-        self.embed = lru_cache(maxsize=256)(self._embed)
+        # Intents, entities, FAQ and documents all embed the same message.
+        self._cached_run = lru_cache(maxsize=64)(self._run)
 
-    def _embed(self, text: str) -> Floats:
-        """A unit vector: the mean of the token vectors."""
-        mean = self._run(text)[1].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+    def tokens(self, text: str) -> tuple[Encoding, Floats]:
+        """A vector for each token, in its context."""
+        return self._cached_run(text)
+
+    def embed(self, text: str) -> Floats:
+        return unit(self.tokens(text)[1].mean(axis=0))
+
+    def embed_many(self, texts: Sequence[str]) -> Floats:
+        """Several times as fast on very short texts, but each vector varies a little with its neighbours."""
+        encodings = self.load()[0].encode_batch_fast(list(texts))
+        by_length, vectors = defaultdict(list), {}
+        for number, encoding in enumerate(encodings):
+            by_length[len(encoding)].append(number)
+        for length, numbers in by_length.items():
+            size = max(1, _TOKENS_PER_BATCH // length)
+            for batch in (numbers[n : n + size] for n in range(0, len(numbers), size)):
+                vectors.update(zip(batch, self._run_batch([encodings[n] for n in batch]).mean(axis=1), strict=True))
+        return unit(np.stack([vectors[number] for number in range(len(texts))]))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

@@ -1,4 +1,5 @@
 import threading
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,6 +10,8 @@ from core.models.budget import Budget
 from core.models.cache import Task, converted
 
 Floats = NDArray[np.float32]
+
+_COLUMNS = {"ids": "ids", "mask": "attention_mask", "types": "type_ids"}
 
 
 class Network:
@@ -44,9 +47,12 @@ class Network:
 
     def _run(self, text: str, pair: str | None = None) -> tuple[Encoding, Floats]:
         """One input at a time: int8 scales are shared across a batch, so batching would make results vary."""
-        tokenizer, session, inputs = self.load()
-        encoding = tokenizer.encode(text, pair)
-        columns = {"ids": encoding.ids, "mask": encoding.attention_mask, "types": encoding.type_ids}
-        feed = {name: np.array([columns[name]], dtype=np.int64) for name in inputs}
+        encoding = self.load()[0].encode(text, pair)
+        return encoding, self._run_batch([encoding])[0]
+
+    def _run_batch(self, encodings: Sequence[Encoding]) -> Floats:
+        """Of inputs that are all the same length."""
+        _, session, inputs = self.load()
+        feed = {name: np.array([getattr(each, _COLUMNS[name]) for each in encodings], np.int64) for name in inputs}
         with self._budget.turn():
-            return encoding, session.run(None, feed)[0][0]
+            return session.run(None, feed)[0]

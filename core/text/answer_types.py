@@ -2,7 +2,7 @@
 
 import re
 
-from core.answers import AnswerType
+from core.answers import AnswerType, Question
 from core.text.quantities import NUMBER_WORDS
 from core.text.words import fold
 
@@ -22,14 +22,28 @@ _TIME = re.compile(
     r"|weekend|spring|summer|autumn|fall|winter|age|era|period|time|immediately|may|today|tomorrow|early|late)"
     r"|\b(?:после|до\b|когда|во время|сразу|утр|вечер|ноч|выходн|весн|лет|осен|зим|начал|конц|век)"
 )
+# What a question asks to measure, and what the answer must then hold.
+_MEASURES = [
+    (re.compile(asks), re.compile(holds))
+    for asks, holds in (
+        (
+            r"\bweigh[st]?\b|how heavy|\bвес(?:ит|ят)?\b",
+            r"(?:\b|\d)(?:[km]?g|lbs?|oz|kilo\w*|grams?|ton\w*|pounds?|ounces?|stone|кг|г|кило\w+|грамм\w*|тонн\w*)\b",
+        ),
+        (
+            r"^how much (?:is|are|for)\b|^how much .*\b(?:cost|charge)|^what .*\b(?:price|fee)\b|сколько сто[ия]т|почем",
+            r"[$£€₽₹¥%]|\d[\d.,]*(?:$|[.,;)]| ?[pkmр]\b)|\b(?:free|no|nothing|included|cents?|pence|dollars?|pounds?|euros?"
+            r"|ro?ubles?|rupees?|yen|[a-z]{3} ?\d|\w+illion|usd|eur|gbp|chf|per ?cent|price|cost|руб|бесплат|вход|включ|стоит)",
+        ),
+    )
+]
 
 
-def could_be(expects: AnswerType, text: str) -> bool:
+def could_be(question: Question, text: str) -> bool:
     text = fold(text)
-    if expects is AnswerType.QUANTITY:
-        return bool(_AMOUNT.search(text))
-    if expects is AnswerType.DATE:
+    if question.expects is AnswerType.QUANTITY:
+        asked = fold(question.text)
+        return bool(next((holds for asks, holds in _MEASURES if asks.search(asked)), _AMOUNT).search(text))
+    if question.expects is AnswerType.DATE:
         return any(pattern.search(text) for pattern in (_AMOUNT, _TIME, CALENDAR))
-    if expects is AnswerType.PERSON:
-        return any(character.isalpha() for character in text)
-    return True
+    return question.expects is not AnswerType.PERSON or any(map(str.isalpha, text))

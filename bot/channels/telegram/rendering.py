@@ -1,0 +1,76 @@
+"""A reply as Bot API messages. Styles travel as entities, so nothing needs escaping and text arrives as typed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from bot.channels.telegram.events import Event
+from bot.dialogue.exchange import Reply
+from bot.store.tables import Json, Outgoing
+from core.text.sentences import Span, split_to_fit
+from generation.catalogue import Catalogue
+from generation.wording import Part
+
+MESSAGE_UNITS = 4096
+_TITLE_CHARACTERS = 60
+_ENTITY = {"strong": "bold", "note": "italic"}
+UP, DOWN, SOURCE = "up", "down", "source"
+
+
+def render_reply(reply: Reply, turn_id: int | None, event: Event, username: str) -> list[Outgoing]:
+    say = Catalogue(reply.language)
+    keyboard = _keyboard(reply, turn_id, say, username) if turn_id else []
+    messages = render(reply.parts if reply.text.strip() else [Part(say("done"))], event, keyboard)
+    if reply.attachment:
+        document = _destination(event) | {"document": reply.attachment.model_dump()}
+        messages.append(Outgoing(chat=event.chat, payload=document))
+    return messages
+
+
+def render(parts: Sequence[Part], event: Event, keyboard: Sequence[list[Json]] = ()) -> list[Outgoing]:
+    text = "".join(part.text for part in parts)
+    ends = list(accumulate(len(part.text) for part in parts))
+    payloads = []
+    for start, end in _pieces(text):
+        entities = [
+            {"type": _ENTITY[part.style], "offset": _units(text[start:left]), "length": _units(text[left:right])}
+            for part, part_end in zip(parts, ends, strict=True)
+            if part.style in _ENTITY and (left := max(start, part_end - len(part.text))) < (right := min(end, part_end))
+        ]
+        shown = {"text": text[start:end], "entities": entities, "link_preview_options": {"is_disabled": True}}
+        payloads.append(_destination(event) | shown)
+    if keyboard and payloads:
+        payloads[-1]["reply_markup"] = {"inline_keyboard": list(keyboard)}
+    return [Outgoing(chat=event.chat, payload=payload) for payload in payloads]
+
+
+def _destination(event: Event) -> Json:
+    destination: Json = {"message_thread_id": event.thread} if event.thread else {}
+    if event.message_id and (event.is_edit or not event.address.is_private):
+        destination["reply_parameters"] = {"message_id": event.message_id, "allow_sending_without_reply": True}
+    return destination
+
+
+def _pieces(text: str) -> Iterator[Span]:
+    for start, end in split_to_fit(text, MESSAGE_UNITS):
+        if _units(text[start:end]) <= MESSAGE_UNITS:
+            yield start, end
+        else:  # emoji count double
+            yield from ((start + a, start + b) for a, b in split_to_fit(text[start:end], MESSAGE_UNITS // 2))
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _keyboard(reply: Reply, turn_id: int, say: Catalogue, username: str) -> list[list[Json]]:
+    def button(title: str, action: object) -> Json:
+        """The data only points into the stored turn, so it is short whatever the title."""
+        short = title if len(title) <= _TITLE_CHARACTERS else title[: _TITLE_CHARACTERS - 1] + "…"
+        return {"text": short, "callback_data": f"{turn_id}:{action}"}
+
+    rows = [[button(choice.title, number)] for number, choice in enumerate(reply.buttons)]
+    if reply.continue_in_private:
+        rows.append([{"text": say("button_private"), "url": f"https://t.me/{username}?start=turn{turn_id}"}])
+    if reply.sources:
+        rows.append([button("👍", UP), button("👎", DOWN), button(say("button_source"), SOURCE)])
+    return rows

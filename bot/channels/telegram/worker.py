@@ -1,0 +1,113 @@
+"""From the inbox to the outbox. Turns run in threads, so the event loop never waits for a model."""
+
+import asyncio
+from collections.abc import Awaitable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from aiogram import Bot
+from aiogram.exceptions import AiogramError
+from sqlmodel import Session
+
+from bot.channels.lanes import Lanes
+from bot.channels.telegram.access import Access
+from bot.channels.telegram.events import Event
+from bot.channels.telegram.presses import Outcome, moved_message, press
+from bot.channels.telegram.rendering import render, render_reply
+from bot.channels.telegram.sender import Sender
+from bot.dialogue.assistant import Assistant
+from bot.dialogue.exchange import Message, Reply
+from bot.store.database import Database
+from bot.store.mailbox import Mailbox
+from bot.store.tables import Incoming, Outgoing
+from generation.catalogue import Catalogue
+from generation.wording import Part
+
+_TURNS_AT_ONCE = 8
+_TYPING_SECONDS = 4.5
+_COURTESY_SECONDS = 3
+
+
+class Worker:
+    def __init__(
+        self, api: Bot, username: str, assistant: Assistant, access: Access, database: Database, sender: Sender
+    ) -> None:
+        self._api, self._username, self._assistant = api, username, assistant
+        self._access, self._database, self._sender = access, database, sender
+        self._threads = ThreadPoolExecutor(_TURNS_AT_ONCE, "turn")
+        self._lanes = Lanes(self._handle)
+
+    def accept(self, incoming: Incoming) -> None:
+        self._lanes.add(Event.model_validate(incoming.event).address, incoming)
+
+    async def close(self, grace: float) -> None:
+        await self._lanes.close(grace)
+        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+
+    async def _handle(self, incoming: Incoming) -> None:
+        event = Event.model_validate(incoming.event)
+        scopes = await self._access.scopes(event)
+        outcome = await self._interpret(event, scopes)
+        if event.press_id:
+            notice = outcome.notice or None
+            await _courtesy(self._api.answer_callback_query(event.press_id, notice, request_timeout=_COURTESY_SECONDS))
+        if outcome.parts or outcome.notice:
+            replies = render(outcome.parts, event)
+            await asyncio.to_thread(self._settle, incoming, replies)
+        else:
+            message = Message(
+                address=event.address,
+                text=outcome.says,
+                key=incoming.key,
+                scopes=scopes,
+                language_hint=event.language,
+                replied_to=event.replied_to,
+            )
+            replies = await self._take_turn(message, event, incoming)
+        self._sender.send(replies)
+
+    async def _interpret(self, event: Event, scopes: frozenset[str]) -> Outcome:
+        say = Catalogue(event.language[:2])
+        if await self._access.pair(event):
+            return Outcome(parts=[Part(say("paired"))])
+        if not self._access.admits(event):
+            refusal = say("closed" if event.address.is_private else "closed_chat", user=event.user, chat=event.chat)
+            return Outcome(refusal) if event.press_id else Outcome(parts=[Part(refusal)])
+        if event.press_id:
+            return await asyncio.to_thread(press, self._database, event, scopes, say)
+        if event.text.startswith("/start "):
+            return Outcome(says=await asyncio.to_thread(moved_message, self._database, event) or "/start")
+        return Outcome(says=event.text)
+
+    async def _take_turn(self, message: Message, event: Event, incoming: Incoming) -> list[Outgoing]:
+        replies: list[Outgoing] = []
+
+        def post(session: Session, reply: Reply, turn_id: int | None) -> None:
+            replies[:] = render_reply(reply, turn_id, event, self._username)
+            Mailbox.settle(session, incoming, replies)
+
+        typing = asyncio.create_task(self._show_typing(event))
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._threads, self._assistant.respond, message, post)
+        finally:
+            typing.cancel()
+        return replies
+
+    def _settle(self, incoming: Incoming, replies: list[Outgoing]) -> None:
+        with self._database.write() as session:
+            Mailbox.settle(session, incoming, replies)
+
+    async def _show_typing(self, event: Event) -> None:
+        while True:
+            action = self._api.send_chat_action(
+                event.chat, "typing", message_thread_id=event.thread, request_timeout=_COURTESY_SECONDS
+            )
+            # Shielded: cancelling a request halfway closes the connection that the reply is about to use.
+            await asyncio.shield(_courtesy(action))
+            await asyncio.sleep(_TYPING_SECONDS)
+
+
+async def _courtesy(call: Awaitable[object]) -> None:
+    """A call whose failure loses nothing that is worth a retry."""
+    with suppress(AiogramError):
+        await call

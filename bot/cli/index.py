@@ -1,0 +1,29 @@
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bot.cli.opening import locate, open_bot
+from core.scope import EVERYONE
+
+
+def show_index(given: Path | None) -> None:
+    bot = open_bot(*locate(given))
+    console, files = Console(highlight=False, markup=False), bot.knowledge.search.files.values()
+    table = Table(box=None, pad_edge=False)
+    table.add_column("File", overflow="fold")
+    for name in ("Passages", "FAQ pairs"):
+        table.add_column(name, justify="right")
+    table.add_column("Seen by")
+    for file in files:
+        if not file.problem:
+            seen_by = "everyone" if file.scope == EVERYONE else "restricted"
+            table.add_row(Text(file.path), str(file.passages), str(file.pairs), seen_by)
+    console.print(table if files else f"There are no files in {bot.folder.knowledge} yet.")
+    skipped = sum(bool(file.problem) for file in files)
+    changes = f"{len(bot.changes.read)} new or changed, {len(bot.changes.removed)} removed"
+    console.print(f"Indexed: {len(files) - skipped}. Skipped: {skipped}. Since the last run: {changes}.", soft_wrap=True)
+    if examples := bot.project.training.examples:
+        intents = len({example.intent for example in examples})
+        console.print(f"Intents: {intents}, from {len(examples)} examples. Forms: {len(bot.project.domain.forms)}.")

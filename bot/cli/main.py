@@ -1,0 +1,99 @@
+"""The commands' arguments. Each imports its work only when it runs, so that --help is instant."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import AskwellError
+
+app = typer.Typer(
+    help="A Telegram bot that answers from your documents and FAQ.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+BotOption = Annotated[
+    Path | None, typer.Option("--bot", help="The bot's folder. Default: this folder if it is a bot, else the demo.")
+]
+RestrictedOption = Annotated[bool, typer.Option("--restricted", help="Also answer from restricted folders.")]
+
+
+@app.command()
+def init(
+    folder: Annotated[Path | None, typer.Argument(help="Where to make the bot. Default: here.")] = None,
+    bot: Annotated[Path | None, typer.Option(help="The same as FOLDER.")] = None,
+    audience: Annotated[
+        str | None, typer.Option(help="Who may use it: owner, everyone, or ids and @usernames with commas.")
+    ] = None,
+) -> None:
+    """Make a new bot folder."""
+    from bot.cli.init import create_bot
+
+    create_bot(folder or bot or Path(), audience)
+
+
+@app.command()
+def index(bot: BotOption = None) -> None:
+    """Read what changed in knowledge/, and show what the bot knows."""
+    from bot.cli.index import show_index
+
+    show_index(bot)
+
+
+@app.command()
+def chat(bot: BotOption = None, restricted: RestrictedOption = False) -> None:
+    """Talk to the bot in the terminal."""
+    from bot.cli.talk import hold_chat
+
+    hold_chat(bot, restricted)
+
+
+@app.command()
+def ask(
+    question: Annotated[list[str] | None, typer.Argument(help="The question.")] = None,
+    bot: BotOption = None,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Read and write one JSON object a line.")] = False,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Ask one question, or many with --jsonl."""
+    if bool(question) == jsonl:
+        raise typer.BadParameter("give either a question or --jsonl")
+    from bot.cli.talk import ask_lines, ask_once
+
+    if question:
+        ask_once(bot, " ".join(question), restricted)
+    else:
+        ask_lines(bot, restricted)
+
+
+@app.command()
+def serve(bot: BotOption = None) -> None:
+    """Answer in Telegram, with the token in ASKWELL_TELEGRAM_TOKEN."""
+    from bot.cli.serve import run_service
+
+    run_service(bot)
+
+
+@app.command("eval")
+def evaluate(
+    cases: Annotated[
+        list[Path] | None, typer.Argument(help="JSONL cases or Rasa test stories. Default: the bot's own.")
+    ] = None,
+    bot: BotOption = None,
+    fail_under: Annotated[float, typer.Option(help="Exit 1 if fewer than this percentage pass.")] = 100,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Score the bot on cases, and list its misses."""
+    from bot.cli.evaluate import run_cases
+
+    raise typer.Exit(0 if run_cases(bot, cases or [], restricted) >= fail_under else 1)
+
+
+def main() -> None:
+    try:
+        app()
+    except AskwellError as error:
+        sys.exit(f"askwell: {error}")

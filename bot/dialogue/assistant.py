@@ -1,0 +1,114 @@
+"""The one function that every channel calls: a message in, a reply out."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from sqlmodel import Session
+
+from bot.dialogue.exchange import Message, Reply
+from bot.dialogue.memory import Profile, State
+from bot.dialogue.turn import Turn
+from bot.store import conversations, personal_data
+from bot.store.database import Database
+from bot.store.tables import FinishedForm, now
+from core import limits
+from generation.catalogue import LANGUAGES, Catalogue
+from nlu.builtin import after_courtesies, builtin_intent
+from nlu.language import reply_language
+from nlu.parse import Parser
+
+log = logging.getLogger(__name__)
+
+Skill = Callable[[Turn], Reply | None]  # None passes the turn to the next skill
+Post = Callable[[Session, Reply, int | None], None]  # a channel's own writes, given the turn's id
+
+_ASK_COMMAND = re.compile(r"/ask\s+(?=\S)", re.IGNORECASE)
+
+
+class Assistant:
+    def __init__(self, database: Database, parser: Parser, skills: Sequence[Skill], language: str) -> None:
+        self._database, self._parser, self._skills, self._language = database, parser, skills, language
+
+    def respond(self, message: Message, post: Post | None = None) -> Reply:
+        return self.take_turn(message, post)[0]
+
+    def take_turn(self, message: Message, post: Post | None = None) -> tuple[Reply, Turn]:
+        """Read, think, write. No transaction is open while models run or outside servers are called."""
+        started = time.perf_counter()
+        with self._database.read() as session:
+            stored = conversations.load(session, message.address)
+        turn = self._begin(message, stored)
+        try:
+            reply = self._decide(turn)
+        except Exception as error:  # the user gets an apology, and the conversation stays as it was
+            log.exception("A turn failed")
+            turn = self._begin(message, stored)
+            turn.trace["error"] = type(error).__name__
+            reply = turn.reply(turn.say("error"), status="error", confidence=0)
+        turn.trace["milliseconds"] = round(1000 * (time.perf_counter() - started), 1)
+        self._describe(reply, turn)
+        self._store(turn, stored, reply, post)
+        return reply, turn
+
+    def _begin(self, message: Message, stored: conversations.Stored) -> Turn:
+        state = State.model_validate(stored.state)
+        profile = Profile.model_validate(stored.profile or {}) if message.address.is_private else Profile()
+        hinted = message.language_hint[:2] if message.language_hint[:2] in LANGUAGES else self._language
+        text = message.text.strip()
+        text = text[command.end() :] if (command := _ASK_COMMAND.match(text)) else text
+        state.language = profile.language or reply_language(text[:500], state.language or hinted)
+        return Turn(message, state, profile, Catalogue(state.language), datetime.now().astimezone(), text)
+
+    def _decide(self, turn: Turn) -> Reply:
+        if not turn.text:
+            return turn.reply(turn.say("text_only"), status="declined")
+        if len(turn.text) > limits.MESSAGE_CHARACTERS:
+            return turn.reply(turn.say("too_long", limit=limits.MESSAGE_CHARACTERS), status="declined")
+        if not turn.text.startswith("/"):
+            turn.builtin = builtin_intent(turn.text)
+            turn.text = turn.text if turn.builtin else turn.text[after_courtesies(turn.text) :]
+        turn.parse = self._parser.parse(turn.text)
+        for skill in self._skills:
+            if reply := skill(turn):
+                return reply
+        raise AssertionError("the last skill always replies")
+
+    def _describe(self, reply: Reply, turn: Turn) -> None:
+        shift = max(0, turn.message.text.rfind(turn.text))
+        entities = [replace(found, start=found.start + shift, end=found.end + shift) for found in turn.parse.entities]
+        reply.language = turn.say.language
+        reply.question = reply.question or turn.text[: limits.MESSAGE_CHARACTERS]
+        reply.intent = turn.parse.intent or turn.builtin
+        reply.intent_ranking = [name for name, _ in turn.parse.ranking]
+        if turn.builtin and not turn.parse.intent:
+            reply.intent_ranking = list(dict.fromkeys([turn.builtin, *reply.intent_ranking]))
+        reply.entities = [entity.as_json() for entity in entities]
+        reply.slots = {name: value for name, value in turn.state.script.slots.items() if value is not None}
+
+    def _store(self, turn: Turn, stored: conversations.Stored, reply: Reply, post: Post | None) -> None:
+        address, turn_id = turn.message.address, None
+        row = {
+            **reply.model_dump(include={"status", "route", "intent", "confidence"}),
+            "created_at": now(),
+            "text": turn.message.text[: limits.MESSAGE_CHARACTERS],
+            "reply": reply.model_dump(mode="json", exclude={"attachment"}),
+            "trace": turn.trace,
+        }
+        with self._database.write() as session:
+            if turn.erase_user:
+                personal_data.erase(session, address.user_id)
+            else:
+                if turn.last_was_wrong:
+                    conversations.mark_last_answer_unhelpful(session, address)
+                profile, state = turn.profile.model_dump(mode="json"), turn.state.model_dump(mode="json")
+                turn_id = conversations.save(session, address, stored, profile, state, row)
+                for form, slots in turn.finished_forms:
+                    session.add(FinishedForm(user_id=address.user_id, form=form, slots=slots))
+            if post:
+                post(session, reply, turn_id)
+        if turn.erase_user:
+            self._database.scrub()

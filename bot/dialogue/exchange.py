@@ -1,0 +1,59 @@
+"""What goes into a turn, and what comes out. Every channel speaks in these."""
+
+from typing import Any, Literal
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.store.conversations import Address
+from core.answers import Route, Source
+from core.scope import PUBLIC
+from generation.wording import Part
+
+Status = Literal["answered", "declined", "asking", "error"]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    address: Address
+    text: str  # empty for a sticker, a photo or anything else that is not text
+    key: str = Field(default_factory=lambda: uuid4().hex)  # the same when a channel delivers the message again
+    scopes: frozenset[str] = PUBLIC
+    language_hint: str = ""
+    replied_to: str = ""
+
+
+class Button(BaseModel):
+    title: str
+    says: str  # what pressing it sends, as if typed
+
+
+class Attachment(BaseModel):
+    name: str
+    text: str
+
+
+class Reply(BaseModel):
+    parts: list[Part]
+    status: Status = "answered"
+    route: Route = "dialogue"
+    confidence: float = 1.0
+    language: str = "en"
+    values: list[str] = []
+    sources: list[Source] = []
+    buttons: list[Button] = []
+    buttons_answer_question: bool = False  # so they are void once the conversation has moved on
+    continue_in_private: bool = False
+    attachment: Attachment | None = None
+
+    question: str = ""
+    intent: str | None = None
+    intent_ranking: list[str] = []
+    entities: list[dict[str, Any]] = []
+    slots: dict[str, Any] = {}
+    steps: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts)

@@ -1,0 +1,74 @@
+"""What is kept between turns. Both are stored as JSON, so a new field needs a default."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from core.answers import Source, Step
+from nlu.followups import Context
+
+MOST_FACTS = 30
+LONGEST_FACT = 100
+_MOST_INTERESTS = 20
+
+
+class Profile(BaseModel):
+    """One person's, across their private conversations."""
+
+    language: str = ""
+    answers: Literal["short", "normal", "full"] = "normal"
+    facts: dict[str, str] = {}
+    interests: dict[str, int] = {}  # how often each topic was asked about, the most recent last
+
+    def remember(self, key: str, value: str) -> bool:
+        fits = max(len(key), len(value)) <= LONGEST_FACT and (key in self.facts or len(self.facts) < MOST_FACTS)
+        if fits:
+            self.facts[key] = value
+        return fits
+
+    def note_interest(self, topic: str) -> None:
+        self.interests[topic] = self.interests.pop(topic, 0) + 1
+        if len(self.interests) > _MOST_INTERESTS:
+            del self.interests[min(list(self.interests)[:-1], key=self.interests.__getitem__)]
+
+
+class LastAnswer(BaseModel):
+    question: str = ""
+    source: Source | None = None
+    shown: str = ""  # how much of the source's passage the user has seen
+    rejected: list[str] = []  # passages that the user called wrong
+    steps: list[Step] = []
+
+
+class Played(BaseModel):
+    """A move that was made, and how things stood before and after it. Rules and stories match against these."""
+
+    kind: Literal["intent", "action"]
+    name: str
+    entities: dict[str, Any] = {}
+    form_before: str | None = None
+    slots_before: dict[str, Any] = {}
+    form_after: str | None = None
+    slots_after: dict[str, Any] = {}
+
+
+class Script(BaseModel):
+    """Where the conversation stands in the operator's forms, rules and stories."""
+
+    slots: dict[str, Any] = {}
+    form: str | None = None
+    offered: dict[str, Any] = {}  # the known value that the form's question asks to confirm
+    spent: list[str] = []  # slots of a finished form, which must not fill the next one unasked
+    just_finished: str | None = None
+    trail: list[Played] = []
+    events: list[dict[str, Any]] = []  # in Rasa's shape, for the action server
+    paused: bool = False
+    last_heard: float = 0
+
+
+class State(BaseModel):
+    language: str = ""
+    context: Context = Context()
+    unfinished: str = ""  # a question that waits for its second half, or for a fact
+    last: LastAnswer | None = None
+    script: Script = Script()

@@ -1,0 +1,28 @@
+"""Putting a question to the answerers."""
+
+from collections.abc import Sequence
+
+from core.answers import Answerer, Candidate, Question
+
+_SURE = 0.85
+
+
+class Router:
+    def __init__(self, answerers: Sequence[Answerer], min_confidence: float) -> None:
+        self._answerers = answerers
+        self.min_confidence = min_confidence
+
+    def candidates(self, question: Question) -> list[Candidate]:
+        """Best first. The answerers are asked from the cheapest on, until one is sure."""
+        found: list[Candidate] = []
+        for answerer in self._answerers:
+            found += answerer.answer(question, self.best)
+            if any(candidate.confidence >= max(_SURE, self.min_confidence) for candidate in found):
+                break
+        return sorted(found, key=lambda candidate: -candidate.confidence)
+
+    def best(self, question: Question) -> Candidate | None:
+        return self.accepted(self.candidates(question))
+
+    def accepted(self, candidates: Sequence[Candidate]) -> Candidate | None:
+        return candidates[0] if candidates and candidates[0].confidence >= self.min_confidence else None

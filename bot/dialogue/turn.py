@@ -1,0 +1,56 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from bot.dialogue.exchange import Message, Reply
+from bot.dialogue.memory import Profile, State
+from generation.catalogue import Catalogue
+from generation.wording import GAP, Part
+from nlu.builtin import Builtin
+from nlu.parse import Parse
+
+
+@dataclass
+class Turn:
+    """One message on its way to a reply. Nothing here is stored until the turn is over."""
+
+    message: Message
+    state: State
+    profile: Profile  # in a group, an empty stand-in
+    say: Catalogue
+    now: datetime
+    text: str  # without /ask and opening courtesies
+    builtin: Builtin | None = None
+    parse: Parse = field(default_factory=Parse)
+    trace: dict[str, Any] = field(default_factory=dict)
+    finished_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    own_refusal: Callable[[], Reply] | None = None  # the operator's script for "I don't know"
+    last_was_wrong: bool = False
+    erase_user: bool = False
+
+    @property
+    def is_private(self) -> bool:
+        return self.message.address.is_private
+
+    def reply(self, text: str, **fields: Any) -> Reply:
+        return Reply(parts=[Part(text)], **fields)
+
+    def move_to_private(self) -> Reply:
+        return self.reply(self.say("in_private"), continue_in_private=True, status="asking")
+
+
+def joined(first: Reply, second: Reply) -> Reply:
+    """Two replies as one message. It counts as the first, unless only the second answers from a source."""
+    main = second if second.sources and not first.sources else first
+    return main.model_copy(
+        update={
+            "parts": [*first.parts, GAP, *second.parts],
+            "values": first.values + second.values,
+            "sources": first.sources + second.sources,
+            "steps": first.steps + second.steps,
+            "question": " ".join(filter(None, (first.question, second.question))),
+            "buttons": second.buttons if second.buttons_answer_question else first.buttons + second.buttons,
+            "buttons_answer_question": first.buttons_answer_question or second.buttons_answer_question,
+        }
+    )

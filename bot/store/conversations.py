@@ -1,0 +1,86 @@
+"""Reading a conversation before a turn, and writing it after."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, insert, update
+from sqlmodel import Session, col, select
+
+from bot.store.tables import Conversation, Feedback, Json, Turn, User, now
+
+
+@dataclass(frozen=True)
+class Address:
+    """One person in one chat: the key of a conversation. Members of a group each have their own."""
+
+    channel: str
+    chat: str
+    user: str
+    thread: str = ""
+
+    @property
+    def user_id(self) -> str:
+        return f"{self.channel}:{self.user}"
+
+    @property
+    def conversation_id(self) -> str:
+        return f"{self.channel}:{self.chat}:{self.thread}:{self.user}"
+
+    @property
+    def is_private(self) -> bool:
+        return self.chat == self.user
+
+
+@dataclass(frozen=True)
+class Stored:
+    profile: Json | None  # None for a user who is new
+    state: Json
+    version: int
+
+
+class ConversationChangedError(Exception):
+    """Another process finished a turn of the same conversation first."""
+
+
+# Built once: these run on every turn, and composing them costs more than SQLite takes to run them.
+_LOAD = (
+    select(User.profile, Conversation.state, Conversation.version)
+    .outerjoin(Conversation, col(Conversation.id) == bindparam("conversation"))
+    .where(User.id == bindparam("user"))
+)
+_ADVANCE = update(Conversation).where(
+    col(Conversation.id) == bindparam("conversation"), col(Conversation.version) == bindparam("read_version")
+)
+_SET_PROFILE = update(User).where(col(User.id) == bindparam("user"))
+_ADD_USER, _ADD_CONVERSATION, _ADD_TURN = insert(User), insert(Conversation), insert(Turn)
+
+
+def load(session: Session, address: Address) -> Stored:
+    keys = {"user": address.user_id, "conversation": address.conversation_id}
+    profile, state, version = session.connection().execute(_LOAD, keys).first() or (None, None, None)
+    return Stored(profile, state or {}, version or 0)
+
+
+def save(session: Session, address: Address, before: Stored, profile: Json, state: Json, turn: Json) -> int:
+    """Write the profile, the new state and the turn, and return the turn's id."""
+    execute, version = session.connection().execute, before.version + 1
+    if before.profile is None and not session.get(User, address.user_id):
+        execute(_ADD_USER, {"id": address.user_id, "profile": profile, "created_at": now()})
+    elif profile != before.profile and address.is_private:
+        execute(_SET_PROFILE, {"user": address.user_id, "profile": profile})
+    conversation = {"state": state, "version": version}
+    if not before.version:
+        names = {"id": address.conversation_id, "user_id": address.user_id, "channel": address.channel}
+        execute(_ADD_CONVERSATION, names | {"chat": address.chat} | conversation)
+    else:
+        read = {"conversation": address.conversation_id, "read_version": before.version}
+        if not execute(_ADVANCE, read | conversation).rowcount:
+            raise ConversationChangedError
+    added = execute(_ADD_TURN, turn | {"conversation_id": address.conversation_id, "number": version})
+    assert added.inserted_primary_key
+    return added.inserted_primary_key[0]
+
+
+def mark_last_answer_unhelpful(session: Session, address: Address) -> None:
+    answers = select(Turn.id).where(Turn.conversation_id == address.conversation_id, Turn.route != "dialogue")
+    if turn_id := session.exec(answers.order_by(col(Turn.id).desc())).first():
+        session.merge(Feedback(turn_id=turn_id, helpful=False))

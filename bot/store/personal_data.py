@@ -1,0 +1,38 @@
+"""Everything that is stored about one person: to hand over, or to erase."""
+
+from sqlalchemy import delete
+from sqlmodel import Session, col, select
+
+from bot.store.tables import Conversation, Feedback, FinishedForm, Json, Turn, User
+
+
+def export(session: Session, user_id: str) -> Json:
+    user = session.get(User, user_id)
+    conversations = session.exec(select(Conversation).where(Conversation.user_id == user_id))
+    forms = session.exec(select(FinishedForm).where(FinishedForm.user_id == user_id))
+    return {
+        "user": user_id,
+        "profile": user.profile if user else {},
+        "forms": [{"form": form.form, "at": form.created_at.isoformat(), "slots": form.slots} for form in forms],
+        "conversations": [_conversation(session, conversation) for conversation in conversations.all()],
+    }
+
+
+def erase(session: Session, user_id: str) -> None:
+    """Conversations, turns, feedback and forms follow by cascade."""
+    session.exec(delete(User).where(col(User.id) == user_id))
+
+
+def _conversation(session: Session, conversation: Conversation) -> Json:
+    rows = select(Turn, Feedback.helpful).outerjoin(Feedback).where(Turn.conversation_id == conversation.id)
+    turns = [
+        {
+            "at": turn.created_at.isoformat(),
+            "message": turn.text,
+            "reply": "".join(part["text"] for part in turn.reply["parts"]),
+            "intent": turn.intent,
+            "helpful": helpful,
+        }
+        for turn, helpful in session.exec(rows.order_by(col(Turn.id)))
+    ]
+    return {"chat": conversation.chat, "slots": conversation.state.get("script", {}).get("slots", {}), "turns": turns}

@@ -1,0 +1,85 @@
+"""Putting a bot together from its folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.dialogue.assistant import Assistant, Skill
+from bot.dialogue.commands import Commands
+from bot.dialogue.last_answer import AboutLastAnswer
+from bot.dialogue.profiles import Profiles
+from bot.dialogue.questions import Questions
+from bot.dialogue.router import Router
+from bot.dialogue.script.actions import ActionServer
+from bot.dialogue.script.director import Director
+from bot.dialogue.small_talk import SmallTalk
+from bot.folder import BotFolder
+from bot.store.database import Database
+from core.answers import Answerer
+from core.errors import AskwellError
+from core.models.registry import Models
+from core.settings import Settings
+from nlu.parser import LocalParser
+from nlu.rasa.project import Project, read_project
+from nlu.rasa.server import RasaServer
+from retrieval.documents import DocumentAnswerer
+from retrieval.faq import FaqAnswerer
+from retrieval.indexer import Changes, Progress, quietly
+from retrieval.knowledge import Knowledge
+
+
+@dataclass(frozen=True)
+class Bot:
+    folder: BotFolder
+    settings: Settings
+    models: Models
+    knowledge: Knowledge
+    changes: Changes
+    project: Project
+    parser: LocalParser
+    database: Database
+    assistant: Assistant
+
+    def load_models(self) -> None:
+        """Ahead of the first question, for commands that keep running."""
+        if self.knowledge.search.files:
+            for embedder in self.knowledge.embedders():
+                embedder.load()
+        if any(file.language == "en" and not file.problem for file in self.knowledge.search.files.values()):
+            self.models.reranker.load()
+            self.models.reader.load()
+
+
+def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietly, database_path: Path | None = None) -> Bot:
+    """Index what changed, train what changed, and wire the parts."""
+    _check_restricted(folder, settings)
+    state, models, project = folder.state(), Models(settings), read_project(folder.path)
+    knowledge = Knowledge(folder.knowledge, settings.restricted, state, models)
+    changes = knowledge.update(progress)
+    database = Database(database_path or state / "askwell.db")
+    parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
+
+    answerers: list[Answerer] = [
+        FaqAnswerer(knowledge, models.reranker),
+        DocumentAnswerer(knowledge, models.reader, models.reranker),
+    ]
+    questions = Questions(Router(answerers, settings.min_confidence), knowledge, settings.contact)
+    small_talk, about_last_answer = SmallTalk(settings, knowledge.index.questions), AboutLastAnswer(questions, knowledge)
+    action_server = ActionServer(settings.action_server or project.action_server)
+    skills: list[Skill] = [
+        Commands(database),
+        Director(project, action_server, questions, lambda turn: small_talk(turn) or about_last_answer(turn)),
+        small_talk,
+        about_last_answer,
+        Profiles(questions),
+        questions,
+    ]
+    assistant = Assistant(database, parser, skills, settings.language or knowledge.main_language())
+    return Bot(folder, settings, models, knowledge, changes, project, parser, database, assistant)
+
+
+def _check_restricted(folder: BotFolder, settings: Settings) -> None:
+    """A misspelt name would leave the real folder open to everyone."""
+    present = {path.relative_to(folder.knowledge).as_posix().casefold() for path in folder.knowledge.rglob("*")} if settings.restricted else set()
+    for name in settings.restricted:
+        if name.casefold() not in present and not (folder.knowledge / name).exists():
+            raise AskwellError(f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. Correct or remove it.")

@@ -1,0 +1,46 @@
+"""A candidate in words: the answer inside its sentence, and where it is from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.answers import Candidate, Source
+from generation.catalogue import Catalogue
+
+
+@dataclass(frozen=True)
+class Part:
+    """Style is kept beside the text and never in it, so no text can be taken for markup."""
+
+    text: str
+    style: Literal["plain", "strong", "note"] = "plain"
+
+
+GAP = Part("\n\n")
+
+
+def word_answer(candidate: Candidate, say: Catalogue) -> list[Part]:
+    answer = _emphasised(candidate.text, candidate.values[0] if candidate.values else "", candidate.sources[0].quote)
+    cited = "; ".join(citation(source, say) for source in candidate.sources)
+    if not candidate.conflicts:
+        return [*answer, GAP, Part(say("source", citation=cited), "note")]
+    parts = [Part(say("conflict")), GAP, *answer, Part(f"\n{cited}", "note")]
+    for source in candidate.conflicts:
+        parts += [GAP, Part(source.quote), Part(f"\n{citation(source, say)}", "note")]
+    return parts
+
+
+def word_source(source: Source, say: Catalogue) -> list[Part]:
+    passage = _emphasised(source.context or source.quote, source.quote, source.quote)
+    return [Part(citation(source, say), "note"), GAP, *passage]
+
+
+def citation(source: Source, say: Catalogue) -> str:
+    place = say(f"place_{source.place.unit}", value=source.place.value) if source.place.value else ""
+    return f"{source.file}, {place}" if place else source.file
+
+
+def _emphasised(text: str, words: str, quote: str) -> list[Part]:
+    start = text.find(words, max(0, text.find(quote)))
+    if not words or start < 0 or words == text:
+        return [Part(text)]
+    return [Part(text[:start]), Part(words, "strong"), Part(text[start + len(words) :])]

@@ -1,0 +1,1 @@
+"""Finding entities: learned, listed and built in."""
