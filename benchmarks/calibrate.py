@@ -30,7 +30,7 @@ BOTS = sorted(path.parent for path in (Path(__file__).parent / "bots").glob("*/c
 # Cases to sample and the weight of each. The fictional bots weigh 1: they are most like real use.
 PUBLIC_SETS = {"squad2": (2000, 0.3), "xquad-en": (614, 0.15), "xquad-ru": (614, 0.1), "covid-faq": (116, 0.7)}
 # The direction in which each signal may count. A free fit on so few cases learns some of them backwards.
-AGAINST = {"unmatched", "unknown words", "words elsewhere", "missing name", "wrong type", "echo", "lone negation"}
+AGAINST = {"rival", "left over", "unmatched", "unknown words", "words elsewhere", "missing name", "wrong type", "echo", "lone negation"}
 EITHER_WAY = {"fragment", "yes or no", "detail", "explanation"}
 
 

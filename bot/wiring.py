@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.dialogue.assistant import Assistant, Skill
 from bot.dialogue.commands import Commands
+from bot.dialogue.finder import Finder
 from bot.dialogue.last_answer import AboutLastAnswer
 from bot.dialogue.profiles import Profiles
 from bot.dialogue.questions import Questions
@@ -41,9 +42,8 @@ class Bot:
 
     def load_models(self) -> None:
         """Ahead of the first question, for commands that keep running."""
-        if self.knowledge.search.files:
-            for embedder in self.knowledge.embedders():
-                embedder.load()
+        for embedder in [*(self.knowledge.embedders() if self.knowledge.search.files else []), *self.parser.embedders]:
+            embedder.load()
         if any(file.language == "en" and not file.problem for file in self.knowledge.search.files.values()):
             self.models.reranker.load()
             self.models.reader.load()
@@ -62,8 +62,10 @@ def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietl
         FaqAnswerer(knowledge, models.reranker),
         DocumentAnswerer(knowledge, models.reader, models.reranker),
     ]
-    questions = Questions(Router(answerers, settings.min_confidence), knowledge, settings.contact)
-    small_talk, about_last_answer = SmallTalk(settings, knowledge.index.questions), AboutLastAnswer(questions, knowledge)
+    finder = Finder(Router(answerers, settings.min_confidence), knowledge)
+    questions = Questions(finder, settings.contact)
+    small_talk = SmallTalk(settings, knowledge.index.questions)
+    about_last_answer = AboutLastAnswer(questions, finder, knowledge)
     action_server = ActionServer(settings.action_server or project.action_server)
     skills: list[Skill] = [
         Commands(database),

@@ -57,6 +57,7 @@ class Question:
     scopes: frozenset[str] = PUBLIC
     near: Source | None = None  # for a follow-up, where the last answer came from
     hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
+    rejected: frozenset[str] = frozenset()  # passages that the asker has called wrong
 
 
 @dataclass(frozen=True)

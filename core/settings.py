@@ -49,6 +49,7 @@ class Settings(BaseSettings):
 
     english_embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    intent_embedder: str = "sentence-transformers/all-mpnet-base-v2"
     reader: str = "deepset/roberta-base-squad2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     threads: int = Field(default_factory=lambda: min(4, _cores()), ge=1)

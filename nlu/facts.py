@@ -14,6 +14,7 @@ _KEYS = {
     "phone": "phone mobile telephone телефон",
     "address": "address адрес",
 }
+CONTACT_DETAILS = ("name", "email", "phone", "address")
 _KEY_BY_STEM = {stem(word): key for key, listed in _KEYS.items() for word in listed.split()}
 # "My plan is Pro" names the plan; "my plan is expired" is a problem to answer.
 _STATE = re.compile(
@@ -94,7 +95,7 @@ def with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, str | None]:
         nonlocal missing
         key, before = fact_key(found["noun"] or "city"), words(text[: found.start()])[-1:]
         # "How do I change my plan?" is about any plan, and contact details narrow no search.
-        if key in ("name", "email", "phone", "address") or not FUNCTION_WORDS.issuperset(before):
+        if key in CONTACT_DETAILS or not FUNCTION_WORDS.issuperset(before):
             return found[0]
         if key not in facts:
             missing = key if key in _KEYS else missing

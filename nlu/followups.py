@@ -6,8 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from core.text.frequency import zipf
 from core.text.words import content_words, stem, stems, words
-from nlu.phrases import Phrase, is_light, phrases
+from nlu.phrases import Phrase, is_light, is_plural, phrases
 
 _TOPICS_KEPT = 6
 _PRONOUN = re.compile(
@@ -30,6 +31,10 @@ _ELLIPSIS = re.compile(
 _PREPOSITIONS = {"in", "on", "at", "to", "for", "from", "with", "by", "в", "во", "на", "для", "по", "из", "с", "до"}
 _OTHER_ONE = re.compile(r"\bthe other(?: one)?(?=[?.! ]*$| (?:is|cost|have|do))|\bдруго[йе](?=[?.! ]*$)|\bдругая\b", re.I)
 _POINTS_OUTWARD = re.compile(r"\b(?:else|other|another|next|then|after that|compare|differ|also|too|еще|ещё|потом)\b", re.I)
+_COMPARES = re.compile(r"\b(?:compare|differ)\W*$", re.IGNORECASE)
+_DEFINITION = re.compile(r"(?:(?:what|who)(?: is| are| was|['’]?s)|tell me about|что такое) (?:an? )?(?!the\b)[\w-]+(?: [\w-]+)?\W*$", re.I)
+_ADDRESSES_US = re.compile(r"^(?:\w+ ){0,2}(?:you|i|вы|вас)\b|^(?:\S+ ?){1,3}$", re.IGNORECASE)
+_EVERYDAY = 4.2  # on the Zipf scale: words such as "summer" are above it
 _PERSONAL = {"i", "my", "me", "you", "your", "we", "our", "я", "мне", "вы", "вас"}
 _OPENS_A_QUESTION = re.compile(r"(?:wh\w+|how|is|are|do|does|did|can|сколько|как\w*|где|когда|что|кто|можно|есть)\b", re.I)
 
@@ -68,14 +73,15 @@ def resolve(text: str, context: Context) -> Reading | None:
     return _completed(text, context) or _with_topic(text, context)
 
 
-def remember(context: Context, text: str, reading: Reading | None, person: str = "") -> Context:
+def remember(context: Context, text: str, reading: Reading | None, *, answered: bool, person: str = "") -> Context:
     """The context after `text` was asked, and taken as `reading`."""
     own = phrases(text)
     subject = _subject(own)
-    if reading:
+    if not reading and context.topics and not _changes_topic(text, subject, context.topics[0], answered):
+        topics = [context.topics[0], *filter(None, [subject]), *context.topics[1:]]
+    elif reading:
         leading = [reading.referent] if reading.referent else []
-        topics = [*leading, *context.topics]
-        topics.insert(1, subject) if subject else None
+        topics = [*(leading or context.topics[:1]), *filter(None, [subject]), *context.topics]
     else:
         topics = [subject, *context.topics] if subject else []
     paired = [
@@ -92,6 +98,15 @@ def remember(context: Context, text: str, reading: Reading | None, person: str =
         rivals=rivals,
         person=person or (context.person if reading else ""),
     )
+
+
+def _changes_topic(text: str, subject: str, topic: str, answered: bool) -> bool:
+    """A passing everyday word does not, and nor does the old topic by a shorter name."""
+    if subject and set(stems(subject)) <= set(stems(topic)):
+        return False
+    if answered or _ADDRESSES_US.search(text) or _DEFINITION.match(text):
+        return True
+    return subject != subject.lower() or len(subject.split()) > 1 or any(zipf(word) < _EVERYDAY for word in words(subject))
 
 
 def _subject(found: list[Phrase]) -> str:
@@ -127,8 +142,8 @@ def _with_referent(text: str, pronoun: re.Match[str], context: Context) -> Readi
     word = pronoun[0].lower()
     if word in ("he", "she", "him", "her", "his", "он", "она") and context.person:
         return reading(context.person)
-    is_plural = word in ("they", "them", "their", "these", "those", "они", "их", "них")
-    if context.rivals and is_plural:
+    means_many = word in ("they", "them", "their", "these", "those", "они", "их", "них")
+    if context.rivals and means_many:
         return reading(" and ".join(context.rivals))
     if context.rivals:
         first, *others = map(reading, context.rivals)
@@ -136,7 +151,8 @@ def _with_referent(text: str, pronoun: re.Match[str], context: Context) -> Readi
     # "Can it spread to X?" is not about X.
     asked = set(stems(text))
     topics = [topic for topic in context.topics if not asked.issuperset(stems(topic))] or context.topics
-    return reading(topics[0])
+    agreeing = [topic for topic in topics[:2] if is_plural(topic) == means_many]
+    return reading(agreeing[0] if agreeing and means_many else topics[0])
 
 
 def _completed(text: str, context: Context) -> Reading | None:
@@ -157,7 +173,7 @@ def _completed(text: str, context: Context) -> Reading | None:
         start = last.lower().rfind(same[-1].before, 0, same[-1].start) if same else len(last)
         end = same[-1].end if same else len(last)
         return Reading(f"{last[:start].rstrip()} {new}{last[end:]}?", "sure", subject)
-    if not old:
+    if not old or (len(words(new)) > 2 and set(stems(new)) & set(stems(subject))):
         return None
     replaced = max(old, key=lambda phrase: _likeness(phrase, fresh[0], subject))
     put = _with_head(new[fresh[0].start :], replaced)
@@ -184,13 +200,14 @@ def _with_topic(text: str, context: Context) -> Reading | None:
     known = set(stems(subject))
     if known and known <= set(map(stem, asked)):
         return None
-    is_definition = re.match(r"(?:what|who)(?: is| are| was|['’]?s) (?!the\b)|tell me about (?!the\b)|что такое", text, re.I)
-    if any(phrase.is_name for phrase in own) or (is_definition and own):
+    if (any(phrase.is_name for phrase in own) and not _COMPARES.search(text)) or (own and _DEFINITION.match(text)):
         return None
     filled = f"{text.rstrip(' ?.!')} {_link(text)}{subject}?"
+    if own and all(set(stems(phrase.text)) <= known for phrase in own):  # "the film", after its full name
+        return Reading(f"{text[: own[0].start]}{subject}{text[own[0].end :]}", "likely", subject)
     if all(map(is_light, asked)) and _PERSONAL.isdisjoint(words(text)) or not asked:
         return Reading(filled, "sure" if len(asked) < 2 else "likely", subject)
-    is_definite = all(phrase.before in ("the", "any", "other", "of") for phrase in own)
+    is_definite = all(phrase.before in ("the", "any", "some", "are", "many") for phrase in own)
     leans = (is_definite and _PERSONAL.isdisjoint(words(text))) or _POINTS_OUTWARD.search(text)
     return Reading(filled, "likely" if leans else "possible", subject)
 

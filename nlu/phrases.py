@@ -12,7 +12,8 @@ _ASPECTS = """type kind sort version model option example alternative difference
     evidence argument criticism problem issue requirement condition rule step way method process detail information
     price cost fee charge rate discount size weight length width height colour color material age duration deadline
     limit location address hour time date year number amount author owner founder term symptom sign treatment aspect
-    relationship comparison exception warranty thing one people lot
+    relationship comparison exception warranty thing one people lot theme source level member implication
+    contribution consequence application
     вид тип версия вариант пример разница отличие преимущество недостаток плюс минус причина цель история название
     условие правило способ цена стоимость скидка размер вес цвет срок адрес время дата количество гарантия"""
 _DESCRIBING = """main major key common popular important interesting famous best worst good bad better worse other
@@ -26,7 +27,7 @@ _VERBS = """describe explain compare differ relate work mean happen come go make
     think keep put let try ask buy pay sell offer provide accept allow bring send live die win won play run learn
     eat drink treat avoid prevent choose apply weigh last open close cover receive reach hold held leave left move
     grow lead led write wrote written made known found built born taken given went came took got tell told ship
-    deliver sold paid fit support charge
+    deliver sold paid fit support charge share improve increase reduce suffer teach taught consume
     стоит стоят работает работаете входит сделать делать получить купить находится занимает длится значит"""
 ASPECT_STEMS = frozenset(map(stem, _ASPECTS.split()))
 _DESCRIBING_WORDS = frozenset(_DESCRIBING.split())
@@ -34,6 +35,7 @@ _VERB_STEMS = frozenset(map(stem, _VERBS.split()))
 _DETERMINERS = {"the", "a", "an", "my", "your", "our", "his", "its", "their", "of", "about", "what", "which", "some", "any"}
 _BEFORE_A_VERB = {"i", "you", "we", "they", "he", "she", "it", "to", "who", "not", "ли"}
 _RUSSIAN_VERB = re.compile(r"\w{2,}(?:[аяеиы]ть|ться|[еи]тся|[ую]тся|ете|ите|ает|ают|ует|уют|[аи]л[аио]|лся|лась)")
+_COMPARED = re.compile(r"(?:larg|small|bigg|old|young|cheap|fast|slow|long|short|high|low|near|clos|earli|lat)(?:er|est)")
 _TOKEN = re.compile(r"[^\W_]+(?:[-.'’/&][^\W_]+)*|[,;:?!]")
 
 
@@ -44,10 +46,6 @@ class Phrase:
     end: int
     before: str  # the word before it
     is_name: bool
-
-    @property
-    def is_plural(self) -> bool:
-        return self.text.endswith("s") and not self.text.endswith(("ss", "us", "is", "ics"))
 
 
 def phrases(text: str) -> list[Phrase]:
@@ -68,21 +66,30 @@ def phrases(text: str) -> list[Phrase]:
     for run in runs:
         start, end = tokens[run[0]].start(), tokens[run[-1]].end()
         written = re.sub(r"['’]s$", "", text[start:end])
-        found.append(Phrase(written, start, end, folded[run[0] - 1] if run[0] else "", any(named[n] for n in run)))
+        before = next((word for word in reversed(folded[: run[0]]) if not _is_describing(word)), "")
+        found.append(Phrase(written, start, end, before, any(named[n] for n in run)))
     return found
+
+
+def is_plural(phrase: str) -> bool:
+    return phrase.endswith("s") and not phrase.endswith(("ss", "us", "is", "ics"))
 
 
 def is_light(word: str) -> bool:
     """Whether a word says nothing of what the subject is."""
-    return word in _DESCRIBING_WORDS or stem(word) in ASPECT_STEMS or stem(word) in _VERB_STEMS
+    return _is_describing(word) or stem(word) in ASPECT_STEMS or stem(word) in _VERB_STEMS
+
+
+def _is_describing(word: str) -> bool:
+    return word in _DESCRIBING_WORDS or bool(_COMPARED.fullmatch(word))
 
 
 def _is_nominal(folded: list[str], n: int, joins: bool) -> bool:
     word, before = folded[n], folded[n - 1] if n else ""
-    if not word[0].isalnum() or word in FUNCTION_WORDS or word in _DESCRIBING_WORDS or before in _BEFORE_A_VERB:
+    if not word[0].isalnum() or word in FUNCTION_WORDS or _is_describing(word) or before in _BEFORE_A_VERB:
         return False
-    if stem(word) in ASPECT_STEMS:
-        return False
+    if stem(word) in ASPECT_STEMS:  # the head in "drinking age", but no subject by itself
+        return joins and stem(word) not in _VERB_STEMS and not CYRILLIC.match(word) and folded[n - 1].endswith("ing")
     if CYRILLIC.match(word):
         return stem(word) not in _VERB_STEMS and not _RUSSIAN_VERB.fullmatch(word)
     looks_like_verb = stem(word) in _VERB_STEMS and not word.endswith(("ing", "ery")) or re.fullmatch(r"\w{2,}[^e]ed|\w{4,}ly", word)

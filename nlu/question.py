@@ -5,13 +5,13 @@ from itertools import takewhile
 
 from core.answers import AnswerType, Question
 from core.scope import PUBLIC
-from core.text.words import FUNCTION_WORDS, content_words, fold, stem, words
-from nlu.focus_words import TYPE_BY_STEM
+from core.text.words import FUNCTION_WORDS, content_words, fold, words
+from nlu.focus_words import type_named_by
 from nlu.own_case import is_about_own_case
 
 _AUXILIARY = "is|are|was|were|am|do|does|did|can|could|will|would|should|shall|may|must|has|have|had"
 _ASKING_WORD = re.compile(
-    r"\b(?:what|which|who|whom|whose|when|where|why|how|^name|^list|^define|^describe|^explain"
+    r"\b(?:what|which|who|whom|whose|when|where|why|how|^name(?= the| an?\b)|^list|^define|^describe|^explain"
     r"|кто|кого|кому|кем|ком|че[йм]|чь[яеи]|чему|что|чего|где|куда|откуда|когда|почему|зачем|отчего|как|почем"
     r"|скольк\w+|насколько|как(?:ой|ая|ое|ие|ого|ом|ому|ую|их|им|ими|ов[аоы]?)|назови\w*|перечисли\w*)\b"
 )
@@ -20,8 +20,8 @@ _YES_NO = re.compile(rf"^(?:{_AUXILIARY})(?:n'?t)?\b|\bли\b|^(?:а )?(?:мож
 _PATTERNS = [
     (kind, re.compile(pattern))
     for kind, pattern in (
-        (AnswerType.ABBREVIATION, r"what .*\b(?:stands? for|short for|full form)\b|как расшифров"),
-        (AnswerType.REASON, r"why|how come|what (?:causes?|caused|makes)\b|what .* for$|почему|зачем|отчего"),
+        (AnswerType.ABBREVIATION, r"what .*\b(?:stands? for|short for|full form|abbreviation|acronym)\b|как расшифров"),
+        (AnswerType.REASON, r"why|how come|what (?:causes?|caused|makes|made)\b|what .*(?:known|famous) for$|почему|зачем|отчего"),
         (AnswerType.DATE, r"when|how (?:soon|late|early)|когда"),
         (AnswerType.THING, r"how do you (?:say|spell)|как (?:называ|назван)"),
         (
@@ -29,7 +29,7 @@ _PATTERNS = [
             r"how (?:many|much|long|old|far|often|big|large|small|tall|high|deep|wide|fast|quickly|heavy|hot|cold"
             r"|expensive|close)\b|скольк|насколько|почем\b|как (?:долго|часто|быстро|далеко|много)",
         ),
-        (AnswerType.MANNER, r"how|explain|what (?:\w+ ){0,3}(?:to do|(?:i|we) do|happens?)\b|what if|что делать"),
+        (AnswerType.MANNER, r"how|explain|what (?:\w+ ){0,3}(?:to do|(?:i|we) do|happen(?:s|ed)?)\b|what if|что делать"),
         (AnswerType.PERSON, r"who|кто|кого|кому|кем|ком\b|чей|чь|как (?:зовут|звали)"),
         (AnswerType.MANNER, r"как\b|каким образом"),
         (AnswerType.PLACE, r"where|где|куда|откуда"),
@@ -42,6 +42,8 @@ _BEFORE_FOCUS = re.compile(
     r"(?P<article> (?:the|an?|your|my|our|some|these)\b)?"
 )
 _SUPERLATIVE = re.compile(r"\w{3,}est|most|least|first|last|only|best|worst")
+_INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+_ENDS_A_PHRASE = FUNCTION_WORDS | {"between", "behind", "among", "under", "near", "during", "after", "before", "around"}
 _OPENING_CLAUSE = re.compile(r"^(?:when|where|if|когда|если)\b[^,?]*,")
 
 
@@ -60,7 +62,8 @@ def is_question(text: str) -> bool:
 def _expected(text: str) -> tuple[AnswerType, str]:
     # In "When I leave, who takes the key?" the first asking word only opens a clause.
     main = _OPENING_CLAUSE.sub("", fold(text))
-    plain = " ".join(words(main if _ASKING_WORD.search(main) else text)).replace(" s ", "'s ")
+    main = _INITIALS.sub("", main if _ASKING_WORD.search(main) else fold(text))
+    plain = " ".join(words(main)).replace(" s ", "'s ")
     asking = _ASKING_WORD.search(plain)
     polite = re.match(r"(?:can|could|would|do) you (?:please )?(?:tell|know|say|explain)", plain)
     if _YES_NO.search(plain) and not (asking and (polite or asking.start() == 0)):
@@ -79,7 +82,7 @@ def _by_focus(rest: str, text: str) -> tuple[AnswerType, str]:
     opening = _BEFORE_FOCUS.match(rest)
     assert opening
     after = rest[opening.end() :].split()
-    phrase = list(takewhile(lambda word: word not in FUNCTION_WORDS, after))
+    phrase = list(takewhile(lambda word: word not in _ENDS_A_PHRASE, after))
     owned = [n for n, word in enumerate(phrase) if word.endswith("'s")]
     if owned:  # "what is Peru's capital" asks for a capital, and "which country's flag" for a country
         phrase = phrase[owned[-1] + 1 :] if opening["copula"] else phrase[: owned[0] + 1]
@@ -89,15 +92,16 @@ def _by_focus(rest: str, text: str) -> tuple[AnswerType, str]:
     if is_bare and not any(map(_SUPERLATIVE.fullmatch, phrase)):
         if len(phrase) == 1 and phrase[0].upper() in text and not text.isupper() and len(phrase[0]) > 1:
             return AnswerType.ABBREVIATION, phrase[0]
-        named = opening["article"] not in (None, " a", " an") and stem(phrase[-1]) in TYPE_BY_STEM
+        named = opening["article"] not in (None, " a", " an") and type_named_by(phrase[-1])
         if not named and len(phrase) <= 3 and not phrase[-1].endswith("ed"):
             return AnswerType.DEFINITION, phrase[-1]
-    typed = [word for word in phrase[:4] if stem(word) in TYPE_BY_STEM]
-    # After "is the" the phrase ends with its head; straight after "which" a verb may follow the head.
-    if typed and (not opening["copula"] or typed[-1] == phrase[-1] or phrase[-1].endswith(("ed", "ing"))):
-        run = list(takewhile(typed.__contains__, phrase[phrase.index(typed[0]) :]))
+    # The head is the last noun before the verb, and a word in -ed after the first is taken for that verb.
+    nouns = [phrase[0], *takewhile(lambda word: not word.endswith("ed"), phrase[1:6])]
+    typed = [word for word in nouns if type_named_by(word)]
+    if typed and (not opening["copula"] or typed[-1] == nouns[-1] or nouns[-1].endswith("ing")):
+        run = list(takewhile(typed.__contains__, nouns[nouns.index(typed[0]) :]))
         focus = typed[-1] if opening["copula"] else run[-1]
-        return TYPE_BY_STEM[stem(focus)], focus
+        return type_named_by(focus) or AnswerType.THING, focus
     focus = phrase[-1] if opening["copula"] else phrase[0]
     plural = opening["copula"] == " are" or rest.startswith("какие")
     return AnswerType.LIST if plural else AnswerType.THING, focus

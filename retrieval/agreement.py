@@ -14,7 +14,8 @@ from retrieval.hits import Hit
 _SAME_SUBJECT = 0.55
 _SAME_CLAIM = 0.72
 _SAME_WORDING = 0.85
-_COVERAGE_SLACK = 0.25
+_COVERAGE_SLACK = 0.2
+_LEAST_COVERAGE = 0.5
 _ODDS_PER_AGREEING_FILE = 2
 _OTHERS_COMPARED = 5
 _NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|(?<=[a-zа-я,:] )[A-ZА-Я][^\W\d]+")
@@ -50,8 +51,10 @@ def _compare(hit: Hit, sentence: int, other: Hit, closest: int, closeness: float
     if hit.passage.question and other.passage.question:  # a bare "30 days" takes its meaning from its question
         same_question = float(hit.title_vector @ other.title_vector) >= _SAME_WORDING
         closeness = max(closeness, _SAME_CLAIM) if same_question else closeness
-    less_relevant = hit.coverage[sentence] - other.coverage[closest] > _COVERAGE_SLACK
-    if closeness < _SAME_SUBJECT or less_relevant or not other.coverage[closest]:
+    # The other sentence must answer the question too, or any two prices would conflict.
+    is_relevant = other.coverage[closest] >= max(_LEAST_COVERAGE, hit.coverage[sentence] - _COVERAGE_SLACK)
+    is_rewording = closeness >= _SAME_CLAIM and other.coverage[closest] >= hit.coverage[sentence] - _COVERAGE_SLACK
+    if closeness < _SAME_SUBJECT or not (is_relevant or is_rewording):
         return None
     ours, theirs = hit.passage.sentences[sentence], other.passage.sentences[closest]
     asked = set(stems(hit.query.question.text))

@@ -48,7 +48,7 @@ class DocumentAnswerer:
     def _whole_section(self, hit: Hit, hits: list[Hit]) -> Candidate:
         """For a question that is a heading, word for word."""
         text, question = hit.passage.text, hit.query.question
-        for entry in self._knowledge.after(hit.source(text), question.scopes):
+        for entry in self._knowledge.from_passage(hit.source(text), question.scopes)[1:]:
             if len(text) + len(entry.passage.text) > _SECTION_SHOWN or entry.passage.place != hit.passage.place:
                 break
             text += f"\n\n{entry.passage.text}"

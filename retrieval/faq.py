@@ -37,6 +37,7 @@ class FaqAnswerer:
             start, end = window(hit, _ANSWER_CHARACTERS_JUDGED)
             pair = f"{passage.question} {passage.text[start:end]}"
             signals["relevance"] = self._reranker.relevance(hit.query.question.text, pair) / 10
+            signals["title relevance"] = self._reranker.relevance(hit.query.question.text, passage.question) / 10
         return signals
 
 

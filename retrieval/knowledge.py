@@ -40,10 +40,10 @@ class Knowledge:
     def embedders(self) -> list[Embedder]:
         return self._indexer.embedders()
 
-    def after(self, source: Source, scopes: Collection[str]) -> list[Entry]:
-        """The passages that follow a source under the same heading."""
+    def from_passage(self, source: Source, scopes: Collection[str]) -> list[Entry]:
+        """A source's passage, if it is still there, and those that follow it under the same heading."""
         section = self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
-        return list(dropwhile(lambda entry: entry.passage.text != source.context, section))[1:]
+        return list(dropwhile(lambda entry: entry.passage.text != source.context, section))
 
     def main_language(self) -> str:
         sizes: Counter[str] = Counter(en=0)

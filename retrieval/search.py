@@ -56,7 +56,7 @@ class Search:
             nearest += self._index.in_section(question.near, question.scopes, _FROM_EACH_SEARCH) if question.near else []
             for passage_id in {*list(by_keyword)[:_FROM_EACH_SEARCH], *nearest}:
                 entry = self._entry(passage_id)
-                if entry and english == (question.language == entry.language == "en"):
+                if entry and entry.passage.text not in question.rejected and english == (question.language == entry.language == "en"):
                     rows = vectors.of(passage_id)
                     rows = unpack(pack(entry.passage, embedder)) if rows is None else rows  # not yet embedded
                     hits.append(Hit(query, entry, rows, by_keyword.get(passage_id, 0)))

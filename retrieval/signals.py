@@ -22,9 +22,13 @@ def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, floa
     rival = next((other.score for other in hits if other.passage.text != hit.passage.text), 0)
     names = {word.lower() for word in question.text.split()[1:] if word[0].isupper() or word[0].isdigit()}
     missing = [term for term in query.terms if term.stem not in hit.passage.stems]
+    unmatched = max((_rarity(term) * (1 - query.likeness(term, hit.passage.stems)) for term in missing), default=0)
     return hit.signals | {
-        "lead": max(-0.3, min(0.3, hit.score - rival)),
-        "unmatched": max(_rarity(term) * (1 - query.likeness(term, hit.passage.stems)) for term in missing) if missing else 0,
+        "rival": rival,
+        "lead": max(-0.3, min(0.2, hit.score - rival)),
+        "unmatched": unmatched,
+        # A paraphrase misses every word. A near miss has the topic's words, and one more that is not there.
+        "left over": unmatched * (hit.signals["passage coverage"] > 0) / max(1, len(query.terms) - 2),
         "unknown words": query.share_in([term.stem for term in query.terms if not term.indexed]),
         "words elsewhere": query.share_in([term.stem for term in missing if term.indexed]),
         "missing name": any(term.word in words(" ".join(names)) for term in missing),

@@ -10,7 +10,7 @@ from datetime import datetime
 from sqlmodel import Session
 
 from bot.dialogue.exchange import Message, Reply
-from bot.dialogue.memory import Profile, State
+from bot.dialogue.memory import LastAnswer, Profile, State
 from bot.dialogue.turn import Turn
 from bot.store import conversations, personal_data
 from bot.store.database import Database
@@ -18,6 +18,7 @@ from bot.store.tables import FinishedForm, now
 from core import limits
 from generation.catalogue import LANGUAGES, Catalogue
 from nlu.builtin import after_courtesies, builtin_intent
+from nlu.followups import Context, remember
 from nlu.language import reply_language
 from nlu.parse import Parser
 
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 Skill = Callable[[Turn], Reply | None]  # None passes the turn to the next skill
 Post = Callable[[Session, Reply, int | None], None]  # a channel's own writes, given the turn's id
 
+_CONTEXT_CHARACTERS = 300
 _ASK_COMMAND = re.compile(r"/ask\s+(?=\S)", re.IGNORECASE)
 
 
@@ -43,6 +45,7 @@ class Assistant:
             stored = conversations.load(session, message.address)
         turn = self._begin(message, stored)
         try:
+            self._recall_replied_message(turn)
             reply = self._decide(turn)
         except Exception as error:  # the user gets an apology, and the conversation stays as it was
             log.exception("A turn failed")
@@ -62,6 +65,19 @@ class Assistant:
         text = text[command.end() :] if (command := _ASK_COMMAND.match(text)) else text
         state.language = profile.language or reply_language(text[:500], state.language or hinted)
         return Turn(message, state, profile, Catalogue(state.language), datetime.now().astimezone(), text)
+
+    def _recall_replied_message(self, turn: Turn) -> None:
+        """What a user replies to is what they are talking about: one of the bot's answers, or anyone's words."""
+        if not (replied := turn.message.replied_to.strip()):
+            return
+        with self._database.read() as session:
+            replies = map(Reply.model_validate, conversations.recent_replies(session, turn.message.address))
+            answer = next((reply for reply in replies if reply.text.strip().endswith(replied)), None)
+        if answer and not answer.sources:
+            return
+        about = answer.question if answer else replied.partition("\n\n")[0][:_CONTEXT_CHARACTERS]
+        turn.state.context = remember(Context(), about, None, answered=True)
+        turn.state.last = answer and LastAnswer(question=about, source=answer.sources[0], shown=answer.text)
 
     def _decide(self, turn: Turn) -> Reply:
         if not turn.text:

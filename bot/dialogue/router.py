@@ -22,7 +22,7 @@ class Router:
         return sorted(found, key=lambda candidate: -candidate.confidence)
 
     def best(self, question: Question) -> Candidate | None:
-        return self.accepted(self.candidates(question))
+        return next(iter(self.accepted(self.candidates(question))), None)
 
-    def accepted(self, candidates: Sequence[Candidate]) -> Candidate | None:
-        return candidates[0] if candidates and candidates[0].confidence >= self.min_confidence else None
+    def accepted(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        return [candidate for candidate in candidates if candidate.confidence >= self.min_confidence]

@@ -1,10 +1,11 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from bot.dialogue.exchange import Message, Reply
 from bot.dialogue.memory import Profile, State
+from core.answers import Candidate, Question, Step
 from generation.catalogue import Catalogue
 from generation.wording import GAP, Part
 from nlu.builtin import Builtin
@@ -24,6 +25,7 @@ class Turn:
     builtin: Builtin | None = None
     parse: Parse = field(default_factory=Parse)
     trace: dict[str, Any] = field(default_factory=dict)
+    asked: dict[Question, list[Candidate]] = field(default_factory=dict)  # so that nothing is read twice
     finished_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     own_refusal: Callable[[], Reply] | None = None  # the operator's script for "I don't know"
     last_was_wrong: bool = False
@@ -35,6 +37,9 @@ class Turn:
 
     def reply(self, text: str, **fields: Any) -> Reply:
         return Reply(parts=[Part(text)], **fields)
+
+    def worded(self, steps: Iterable[Step]) -> list[str]:
+        return [self.say(step.key, **step.values) for step in steps]
 
     def move_to_private(self) -> Reply:
         return self.reply(self.say("in_private"), continue_in_private=True, status="asking")

@@ -1,11 +1,14 @@
 """Reading a conversation before a turn, and writing it after."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, insert, update
 from sqlmodel import Session, col, select
 
 from bot.store.tables import Conversation, Feedback, Json, Turn, User, now
+
+_REPLIES_RECALLED = 50
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,13 @@ def save(session: Session, address: Address, before: Stored, profile: Json, stat
     added = execute(_ADD_TURN, turn | {"conversation_id": address.conversation_id, "number": version})
     assert added.inserted_primary_key
     return added.inserted_primary_key[0]
+
+
+def recent_replies(session: Session, address: Address) -> Sequence[Json]:
+    """In the chat, to any of its members, the latest first. All of them were sent where this user could read them."""
+    in_chat = select(Conversation.id).where(Conversation.channel == address.channel, Conversation.chat == address.chat)
+    replies = select(Turn.reply).where(col(Turn.conversation_id).in_(in_chat)).order_by(col(Turn.id).desc())
+    return session.exec(replies.limit(_REPLIES_RECALLED)).all()
 
 
 def mark_last_answer_unhelpful(session: Session, address: Address) -> None:

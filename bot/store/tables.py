@@ -27,7 +27,7 @@ class Conversation(SQLModel, table=True):
     id: str = Field(primary_key=True)
     user_id: str = Field(foreign_key="users.id", index=True, ondelete="CASCADE")
     channel: str
-    chat: str
+    chat: str = Field(index=True)
     state: Json = Field(default_factory=dict, sa_type=JSON)
     version: int = 0  # counts turns; a turn commits only onto the version that it read
 

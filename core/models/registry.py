@@ -12,5 +12,6 @@ class Models:
         budget = Budget(settings.threads)
         self.english = Embedder(settings.english_embedder, budget)
         self.multilingual = Embedder(settings.multilingual_embedder, budget)
+        self.second_opinion = Embedder(settings.intent_embedder, budget)
         self.reader = Reader(settings.reader, budget)
         self.reranker = Reranker(settings.reranker, budget)

@@ -165,5 +165,5 @@ class Director:
         reply = performance.reply()
         if turn.parse.intent:
             turn.state.last = LastAnswer(steps=[Step("step_intent", {"intent": turn.parse.intent})])
-            reply.steps = [turn.say(step.key, **step.values) for step in turn.state.last.steps]
+            reply.steps = turn.worded(turn.state.last.steps)
         return reply

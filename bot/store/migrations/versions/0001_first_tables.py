@@ -28,7 +28,7 @@ def upgrade() -> None:
         required("id", sa.String, primary_key=True),
         required("user_id", sa.String, part_of("users.id"), index=True),
         required("channel", sa.String),
-        required("chat", sa.String),
+        required("chat", sa.String, index=True),
         required("state", sa.JSON),
         required("version", sa.Integer),
     )

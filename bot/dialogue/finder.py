@@ -1,0 +1,84 @@
+"""Choosing how to read a question, alone or as a follow-up, by what the answerers make of each reading."""
+
+from dataclasses import dataclass, replace
+
+from bot.dialogue.router import Router
+from bot.dialogue.turn import Turn
+from core.answers import Candidate, Question
+from core.text.script import language_of
+from core.text.words import stems
+from nlu import followups
+from nlu.facts import CONTACT_DETAILS, with_facts
+from nlu.followups import Reading
+from nlu.question import analyse
+from retrieval.knowledge import Knowledge
+from retrieval.topics import nearest_topics
+
+_STANDS_ALONE = 0.75  # an answer this sure needs no help from the conversation
+
+
+@dataclass(frozen=True)
+class Attempt:
+    question: Question
+    reading: Reading | None
+    candidates: list[Candidate]
+    accepted: list[Candidate]
+
+    @property
+    def confidence(self) -> float:
+        return self.accepted[0].confidence if self.accepted else 0
+
+
+class Finder:
+    def __init__(self, router: Router, knowledge: Knowledge) -> None:
+        self._router, self._knowledge = router, knowledge
+
+    def best_attempt(self, turn: Turn, text: str) -> Attempt:
+        """History is used only where the question needs it, so it cannot spoil a new one."""
+        reading = followups.resolve(self.spelt(turn, text), turn.state.context)
+        if not reading or self.is_title(turn, text) or self.analysed(turn, text).about_own_case:
+            return self.attempt(turn, text)
+        if reading.strength == "sure":
+            return self.attempt(turn, text, reading)
+        alone = self.attempt(turn, text)
+        if alone.accepted and reading.strength == "possible":
+            return alone
+        followed = self.attempt(turn, text, reading)
+        # The old topic alone would find the old passage again, so the new words must be there too.
+        is_addressed = bool(followed.accepted) and _holds(followed.accepted[0], text)
+        is_better = reading.strength == "likely" and alone.confidence <= min(_STANDS_ALONE, followed.confidence)
+        return followed if is_addressed or is_better else alone
+
+    def attempt(self, turn: Turn, text: str, reading: Reading | None = None) -> Attempt:
+        question = self.analysed(turn, reading.text if reading else text)
+        if reading and turn.state.last and reading.referent == turn.state.context.topics[0]:
+            question = replace(question, near=turn.state.last.source)
+        candidates = self.candidates(turn, question)
+        return Attempt(question, reading, candidates, self._router.accepted(candidates))
+
+    def candidates(self, turn: Turn, question: Question) -> list[Candidate]:
+        if question not in turn.asked:
+            turn.asked[question] = self._router.candidates(question)
+        return turn.asked[question]
+
+    def analysed(self, turn: Turn, text: str) -> Question:
+        facts = turn.profile.facts
+        text = self.spelt(turn, with_facts(text, facts)[0])
+        question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
+        hints = stems(" ".join(value for key, value in facts.items() if key not in CONTACT_DETAILS))
+        return replace(question, hints=frozenset(hints))
+
+    def spelt(self, turn: Turn, text: str) -> str:
+        return self._knowledge.search.speller(turn.message.scopes).correct(text)
+
+    def is_title(self, turn: Turn, text: str) -> bool:
+        """Whether the text is an FAQ question or a heading, word for word."""
+        return any(hit.is_verbatim for hit in self._knowledge.search.hits(self.analysed(turn, text)))
+
+    def topics_near(self, question: Question) -> list[str]:
+        return nearest_topics(self._knowledge.search.hits(question))
+
+
+def _holds(answer: Candidate, text: str) -> bool:
+    source = answer.sources[0]
+    return set(stems(text)) <= set(stems(f"{source.title} {source.context}"))

@@ -1,0 +1,122 @@
+"""Intents by kernel ridge regression over sentence vectors and words. Training is one linear solve."""
+
+import math
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.models.embedder import Embedder, unit
+from core.models.network import Floats
+from core.text.words import stem, words
+from nlu.rasa.training import Example
+
+MOST_EXAMPLES = 5000  # the solve is cubic, and more examples than this add little
+_SHARPNESS = 2
+_WORD_WEIGHT = 0.15
+_CENTRE_WEIGHT = 0.5
+_RIDGE = 0.1
+_IN_DOUBT = 0.2  # the lead of the best intent over the next
+_SECOND_OPINION_WEIGHT = 0.6
+_HOPELESS = 0.6
+# The score at which a message is as likely in scope as out, and how fast that changes.
+_EVEN_SCORE, _STEEPNESS = 1.17, 7
+
+
+def as_embedded(text: str) -> str:
+    return text.rstrip("? ").lower()
+
+
+class WordOverlap:
+    """The TF-IDF cosine between a text and every example."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        counts = [Counter(map(stem, words(text))) for text in texts]
+        self._size = len(texts)
+        self._idf = {term: 1 + math.log((1 + self._size) / (1 + n)) for term, n in Counter(t for c in counts for t in c).items()}
+        postings = defaultdict(list)
+        for number, count in enumerate(counts):
+            for term, weight in self._weights(count).items():
+                postings[term].append((number, weight))
+        self._postings = {term: (np.array([n for n, _ in rows]), np.array([w for _, w in rows], np.float32)) for term, rows in postings.items()}
+
+    def __call__(self, text: str) -> Floats:
+        overlap = np.zeros(self._size, np.float32)
+        for term, weight in self._weights(Counter(map(stem, words(text)))).items():
+            numbers, weights = self._postings[term]
+            overlap[numbers] += weight * weights
+        return overlap
+
+    def _weights(self, count: Counter[str]) -> dict[str, float]:
+        weights = {term: (1 + math.log(n)) * self._idf[term] for term, n in count.items() if term in self._idf}
+        length = math.hypot(*weights.values())
+        return {term: weight / length for term, weight in weights.items()}
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What one embedder makes of the examples."""
+
+    vectors: Floats
+    coefficients: Floats
+    centres: Floats
+
+    @classmethod
+    def fit(cls, vectors: Floats, overlaps: Floats, targets: Floats) -> "Opinion":
+        kernel = _kernel(vectors @ vectors.T, overlaps) + _RIDGE * np.eye(len(vectors), dtype=np.float32)
+        return cls(vectors, np.linalg.solve(kernel, targets), unit(targets.T @ vectors))
+
+    def scores(self, vector: Floats, overlap: Floats) -> Floats:
+        # einsum keeps to this thread. BLAS would wake its own, which then spin on the cores that the models need.
+        kernel = _kernel(np.einsum("ed,d->e", self.vectors, vector), overlap)
+        return np.einsum("e,ei->i", kernel, self.coefficients) + _CENTRE_WEIGHT * np.einsum("id,d->i", self.centres, vector)
+
+
+class IntentClassifier:
+    """A small embedder decides; a larger one, if given, is asked only about close calls."""
+
+    def __init__(self, examples: Sequence[Example], embedders: Sequence[Embedder]) -> None:
+        self.names = sorted({example.intent for example in examples})
+        self._exact = {tuple(words(example.text)) or example.text: example.intent for example in examples}
+        # An intent's name is one more example: `card_arrival` says what it means.
+        named = [Example(" ".join(re.findall(r"[A-Z]?[^\W_A-Z]+|[A-Z]+", name)), name) for name in self.names]
+        used = [*_thinned(examples), *named]
+        self._labels = np.array([self.names.index(example.intent) for example in used])
+        texts = [as_embedded(example.text) for example in used]
+        self._overlap = WordOverlap(texts)
+        overlaps = np.stack([self._overlap(text) for text in texts])
+        targets = np.eye(len(self.names), dtype=np.float32)[self._labels]
+        self._opinions = [Opinion.fit(embedder.embed_many(texts), overlaps, targets) for embedder in embedders]
+
+    def rank(self, text: str, embedders: Sequence[Embedder]) -> list[tuple[str, float]]:
+        """Every intent, best first, with the chance that the message is in scope and is that intent."""
+        overlap, vector = self._overlap(text), embedders[0].embed(as_embedded(text))
+        scores = self._opinions[0].scores(vector, overlap)
+        nearest = np.full(len(self.names), -1, np.float32)
+        np.maximum.at(nearest, self._labels, np.einsum("ed,d->e", self._opinions[0].vectors, vector))
+        if len(embedders) > 1 and (scores + nearest).max() > _HOPELESS and np.ptp(np.sort(scores)[-2:]) < _IN_DOUBT:
+            second = self._opinions[1].scores(embedders[1].embed(as_embedded(text)), overlap)
+            scores += _SECOND_OPINION_WEIGHT * (second - scores)
+        chances = 1 / (1 + np.exp(_STEEPNESS * (_EVEN_SCORE - scores - nearest)))
+        order = np.argsort(-scores)
+        ranking = list(zip((self.names[n] for n in order), np.minimum.accumulate(chances[order]).tolist(), strict=True))
+        if exact := self._exact.get(tuple(words(text)) or text):
+            return [(exact, 1.0), *(rank for rank in ranking if rank[0] != exact)]
+        return ranking
+
+
+def _kernel(cosines: Floats, overlaps: Floats) -> Floats:
+    return np.exp(_SHARPNESS * (cosines - 1)) + _WORD_WEIGHT * overlaps
+
+
+def _thinned(examples: Sequence[Example]) -> list[Example]:
+    """Up to MOST_EXAMPLES, taken from the intents in turn, so that only the largest lose any."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for example in random.Random(0).sample(examples, len(examples)):
+        seen[example.intent] += 1
+        numbered.append((seen[example.intent], example))
+    return [example for _, example in sorted(numbered, key=lambda pair: pair[0])[:MOST_EXAMPLES]]

@@ -1,0 +1,95 @@
+"""A message's intent and entities."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+
+from core.models.embedder import Embedder
+from core.models.registry import Models
+from core.text.script import language_of
+from nlu.builtin import builtin_intent
+from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
+from nlu.entities.listed import ListedEntities
+from nlu.parse import Entity, Parse, Parser
+from nlu.question import is_question
+from nlu.rasa.payload import read_payload
+from nlu.rasa.project import Project
+from nlu.trained import Trained, load_or_train
+
+_ACCEPTED = 0.5
+_ACCEPTED_AS_QUESTION = 0.8  # for an intent whose examples are all requests, such as "book a service"
+_RANKED = 10
+_FEW_INTENTS = 4  # so few are rarely confused, and do not repay a second model
+_FOREIGN_SHARE = 0.15
+_STRICT = (DATE, TIME, EMAIL, PHONE)
+_RASA_INTENTS = {"restart", "session_start"}
+
+
+class LocalParser:
+    def __init__(self, project: Project, models: Models, state_folder: Path, remote: Parser | None = None) -> None:
+        """With `remote`, that recognises the operator's intents and entities, and nothing is trained here."""
+        self._remote, self._listed = remote, ListedEntities(project.training)
+        self._intents, self._entities = project.intents | _RASA_INTENTS, project.entities
+        # Actions written for Duckling expect a date and a time in one `time` entity.
+        self._duckling_times = TIME in self._entities and DATE not in self._entities and any(
+            not action.startswith("utter_") for action in project.domain.actions
+        )
+        examples = [] if remote else project.training.examples
+        self.embedders = _embedders(project, models) if examples else []
+        self._is_english = models.english in self.embedders
+        self._trained = load_or_train(examples, self.embedders, state_folder) if examples else None
+
+    def parse(self, text: str, today: date | None = None) -> Parse:
+        if text.startswith("/"):
+            return read_payload(text, self._intents, self._entities) or Parse()
+        if self._trained:
+            parse = self._recognise(text, self._trained)
+        else:
+            parse = self._remote.parse(text) if self._remote else Parse()
+        return replace(parse, entities=self._merged(text, parse.entities, today or datetime.now().astimezone().date()))
+
+    def _recognise(self, text: str, trained: Trained) -> Parse:
+        ranking = trained.classifier.rank(text, self.embedders)[:_RANKED]
+        intent, confidence = ranking[0]
+        needed = _ACCEPTED_AS_QUESTION if intent in trained.never_asked and is_question(text) else _ACCEPTED
+        # To an English model all Russian looks alike.
+        is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
+        accepted = intent if confidence >= needed and is_legible else None
+        if confidence < 1 and (builtin := builtin_intent(text)):
+            # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.
+            theirs = trained.stand_ins.get(builtin, [])
+            accepted = accepted if accepted in theirs else next(iter(theirs), None)
+            confidence = max(confidence, _ACCEPTED)
+        names = [name for name, _ in ranking]
+        # A bare reply to a form has no clear intent, so the likeliest few may lend their taggers.
+        lenders = [accepted] if accepted else names[:2]
+        entities = trained.tagger.find(text, lenders, self.embedders[0]) if trained.tagger else []
+        return Parse(accepted, confidence, ranking, entities)
+
+    def _merged(self, text: str, learned: list[Entity], today: date) -> list[Entity]:
+        """Lists know a value's name, built-ins its normal form, and the tagger its role."""
+        built_in = builtin_entities(text, today, duckling_times=self._duckling_times)
+        found: list[Entity] = []
+        for entity in self._listed.find(text):
+            if not any(entity.overlaps(other) and entity.entity == other.entity for other in found):
+                tagged = next((other for other in learned if other.overlaps(entity) and other.entity == entity.entity), entity)
+                found.append(replace(entity, role=tagged.role, group=tagged.group))
+        for entity in learned:
+            kind = builtin_kind(entity.entity)
+            exact = next((other for other in built_in if other.entity == kind and other.overlaps(entity)), None)
+            if exact:
+                built_in.remove(exact)
+                found.append(replace(exact, entity=entity.entity, role=entity.role, group=entity.group))
+            # A date that cannot be read is a mistake of the tagger's; "the minimum" is a fair amount of money.
+            elif (self._remote or kind not in _STRICT) and not any(map(entity.overlaps, found)):
+                found.append(entity)
+        found = [replace(entity, value=self._listed.canonical(entity.value)) for entity in found]
+        return sorted(found + built_in, key=lambda entity: entity.start)
+
+
+def _embedders(project: Project, models: Models) -> list[Embedder]:
+    examples = project.training.examples
+    if sum(language_of(example.text) not in ("en", None) for example in examples) > _FOREIGN_SHARE * len(examples):
+        return [models.multilingual]
+    is_small = len({example.intent for example in examples}) <= _FEW_INTENTS
+    return [models.english] if is_small else [models.english, models.second_opinion]
