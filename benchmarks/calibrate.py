@@ -9,7 +9,7 @@ import argparse
 import json
 import random
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from bot.evaluation.measures import contains, token_f1
 from core import calibration
-from core.answers import Candidate
+from core.answers import Candidate, Question
 from core.models.registry import Models
 from core.scope import PUBLIC
 from core.settings import Settings
@@ -29,8 +29,20 @@ from retrieval.knowledge import Knowledge
 BOTS = sorted(path.parent for path in (Path(__file__).parent / "bots").glob("*/cases.jsonl"))
 # Cases to sample and the weight of each. The fictional bots weigh 1: they are most like real use.
 PUBLIC_SETS = {"squad2": (2000, 0.3), "xquad-en": (614, 0.15), "xquad-ru": (614, 0.1), "covid-faq": (116, 0.7)}
+NEAR_MISS_WEIGHT = 0.25
 # The direction in which each signal may count. A free fit on so few cases learns some of them backwards.
-AGAINST = {"rival", "left over", "unmatched", "unknown words", "words elsewhere", "missing name", "wrong type", "echo", "lone negation"}
+AGAINST = {
+    "rival",
+    "title alone",
+    "left over",
+    "unmatched",
+    "unknown words",
+    "words elsewhere",
+    "missing name",
+    "wrong type",
+    "echo",
+    "lone negation",
+}
 EITHER_WAY = {"fragment", "yes or no", "detail", "explanation"}
 
 
@@ -40,6 +52,7 @@ class Judged:
     weight: float
     answerable: bool
     candidates: list[tuple[str, dict[str, float], bool]]  # calibration model, signals, is right
+    made_up: bool = False
 
 
 def is_right(bot: str, candidate: Candidate, answers: list[str]) -> bool:
@@ -58,17 +71,25 @@ def judge(folder: Path, size: int, weight: float, models: Models) -> list[Judged
             faq.FaqAnswerer(knowledge, models.reranker),
             documents.DocumentAnswerer(knowledge, models.reader, models.reranker),
         ]
+
+        def ask(question: Question, answers: list[str]) -> tuple[list[Candidate], list]:
+            found = [candidate for answerer in answerers for candidate in answerer.answer(question, lambda _: None)]
+            weighed = (candidate for candidate in found if candidate.evidence)
+            return found, [(model_of(one), one.evidence, is_right(folder.name, one, answers)) for one in weighed]
+
         for case in random.Random(1).sample(cases, min(size, len(cases))):
             text = knowledge.search.speller(PUBLIC).correct(case["question"])
             question = analyse(text, language_of(text) or "en")
-            candidates = [found for answerer in answerers for found in answerer.answer(question, lambda _: None)]
-            rows = [
-                (model_of(found), found.evidence, is_right(folder.name, found, case["answers"]))
-                for found in candidates
-                if found.evidence
-            ]
-            if rows or not candidates:  # a word-for-word FAQ match needs no calibration
+            candidates, rows = ask(question, case["answers"])
+            if rows or not candidates:  # a word-for-word match needs no calibration
                 judged.append(Judged(folder.name, weight, bool(case["answers"]), rows))
+            holding = {
+                found.sources[0].context for found in candidates if is_right(folder.name, found, case["answers"])
+            }
+            if folder in BOTS and holding:
+                # With its answer taken away, a question is the kind of near miss that real bots meet most.
+                _, rows = ask(replace(question, rejected=frozenset(holding)), case["answers"])
+                judged.append(Judged(folder.name, weight * NEAR_MISS_WEIGHT, False, rows, made_up=True))
     return judged
 
 
@@ -109,7 +130,7 @@ def outcomes(cases: list[Judged], weights: dict[str, dict[str, float]]) -> np.nd
 def report(cases: list[Judged]) -> None:
     held_out = {}
     for bot in dict.fromkeys(case.bot for case in cases):
-        own = [case for case in cases if case.bot == bot]
+        own = [case for case in cases if case.bot == bot and not case.made_up]
         # No other set is like a public one, so those are fitted on one half and scored on the other.
         folds = [own[::2], own[1::2]] if bot in PUBLIC_SETS else [own]
         rest = [case for case in cases if case.bot != bot]

@@ -37,5 +37,7 @@ class BotFolder:
         try:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise AskwellError(f"Askwell keeps its database in {state}, but cannot write there: {error.strerror}.") from None
+            raise AskwellError(
+                f"Askwell keeps its database in {state}, but cannot write there: {error.strerror}."
+            ) from None
         return state

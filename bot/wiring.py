@@ -49,7 +49,9 @@ class Bot:
             self.models.reader.load()
 
 
-def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietly, database_path: Path | None = None) -> Bot:
+def build_bot(
+    folder: BotFolder, settings: Settings, progress: Progress = quietly, database_path: Path | None = None
+) -> Bot:
     """Index what changed, train what changed, and wire the parts."""
     _check_restricted(folder, settings)
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
@@ -81,7 +83,13 @@ def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietl
 
 def _check_restricted(folder: BotFolder, settings: Settings) -> None:
     """A misspelt name would leave the real folder open to everyone."""
-    present = {path.relative_to(folder.knowledge).as_posix().casefold() for path in folder.knowledge.rglob("*")} if settings.restricted else set()
+    present = (
+        {path.relative_to(folder.knowledge).as_posix().casefold() for path in folder.knowledge.rglob("*")}
+        if settings.restricted
+        else set()
+    )
     for name in settings.restricted:
         if name.casefold() not in present and not (folder.knowledge / name).exists():
-            raise AskwellError(f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. Correct or remove it.")
+            raise AskwellError(
+                f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. Correct or remove it."
+            )

@@ -16,7 +16,9 @@ class ServerError(Exception):
 
 def post_json(url: str, body: Any, seconds: float, headers: dict[str, str] | None = None) -> dict[str, Any]:
     try:
-        request = urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"} | (headers or {}))
+        request = urllib.request.Request(
+            url, json.dumps(body).encode(), {"Content-Type": "application/json"} | (headers or {})
+        )
         with urllib.request.urlopen(request, timeout=seconds) as response:
             return dict(json.load(response))
     except urllib.error.HTTPError as error:

@@ -70,7 +70,9 @@ def _after_courtesy(text: str) -> int:
 def _match(phrase: str) -> Builtin | None:
     if phrase in _phrases():
         return _phrases()[phrase]
-    near = process.extractOne(phrase, list(_phrases()), scorer=OSA.distance, score_cutoff=1) if len(phrase) > 3 else None
+    near = (
+        process.extractOne(phrase, list(_phrases()), scorer=OSA.distance, score_cutoff=1) if len(phrase) > 3 else None
+    )
     # "Shop" is one letter from "stop", but it is a word.
     if near and any(zipf(word) == RARE for word in phrase.split()):
         return _phrases()[near[0]]

@@ -37,7 +37,10 @@ _RECALL = [
     for key, pattern in (
         ("name", r"who am i|как меня зовут|кто я"),
         ("city", r"where do i live|where am i from|где я живу|откуда я"),
-        ("", r"(?:what(?:'?s| is)|do you (?:know|remember)) my (\w+)(?: number| address)?|как\w+ (?:у меня|мо\w) (\w+)"),
+        (
+            "",
+            r"(?:what(?:'?s| is)|do you (?:know|remember)) my (\w+)(?: number| address)?|как\w+ (?:у меня|мо\w) (\w+)",
+        ),
     )
 ]
 _MINE = re.compile(r"\b(?:my|мо(?:й|я|[её]|его|ей|[её]м|ему|ю)) (?P<noun>\w+)|\bwhere i live\b", re.IGNORECASE)

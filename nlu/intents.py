@@ -36,12 +36,17 @@ class WordOverlap:
     def __init__(self, texts: Sequence[str]) -> None:
         counts = [Counter(map(stem, words(text))) for text in texts]
         self._size = len(texts)
-        self._idf = {term: 1 + math.log((1 + self._size) / (1 + n)) for term, n in Counter(t for c in counts for t in c).items()}
+        self._idf = {
+            term: 1 + math.log((1 + self._size) / (1 + n)) for term, n in Counter(t for c in counts for t in c).items()
+        }
         postings = defaultdict(list)
         for number, count in enumerate(counts):
             for term, weight in self._weights(count).items():
                 postings[term].append((number, weight))
-        self._postings = {term: (np.array([n for n, _ in rows]), np.array([w for _, w in rows], np.float32)) for term, rows in postings.items()}
+        self._postings = {
+            term: (np.array([n for n, _ in rows]), np.array([w for _, w in rows], np.float32))
+            for term, rows in postings.items()
+        }
 
     def __call__(self, text: str) -> Floats:
         overlap = np.zeros(self._size, np.float32)
@@ -72,7 +77,9 @@ class Opinion:
     def scores(self, vector: Floats, overlap: Floats) -> Floats:
         # einsum keeps to this thread. BLAS would wake its own, which then spin on the cores that the models need.
         kernel = _kernel(np.einsum("ed,d->e", self.vectors, vector), overlap)
-        return np.einsum("e,ei->i", kernel, self.coefficients) + _CENTRE_WEIGHT * np.einsum("id,d->i", self.centres, vector)
+        return np.einsum("e,ei->i", kernel, self.coefficients) + _CENTRE_WEIGHT * np.einsum(
+            "id,d->i", self.centres, vector
+        )
 
 
 class IntentClassifier:
@@ -91,8 +98,8 @@ class IntentClassifier:
         targets = np.eye(len(self.names), dtype=np.float32)[self._labels]
         self._opinions = [Opinion.fit(embedder.embed_many(texts), overlaps, targets) for embedder in embedders]
 
-    def rank(self, text: str, embedders: Sequence[Embedder]) -> list[tuple[str, float]]:
-        """Every intent, best first, with the chance that the message is in scope and is that intent."""
+    def rank(self, text: str, embedders: Sequence[Embedder]) -> tuple[list[tuple[str, float]], float]:
+        """Every intent, best first, with the chance that the message means it; and the likeness to the best."""
         overlap, vector = self._overlap(text), embedders[0].embed(as_embedded(text))
         scores = self._opinions[0].scores(vector, overlap)
         nearest = np.full(len(self.names), -1, np.float32)
@@ -104,8 +111,8 @@ class IntentClassifier:
         order = np.argsort(-scores)
         ranking = list(zip((self.names[n] for n in order), np.minimum.accumulate(chances[order]).tolist(), strict=True))
         if exact := self._exact.get(tuple(words(text)) or text):
-            return [(exact, 1.0), *(rank for rank in ranking if rank[0] != exact)]
-        return ranking
+            return [(exact, 1.0), *(rank for rank in ranking if rank[0] != exact)], 1
+        return ranking, float(nearest[order[0]])
 
 
 def _kernel(cosines: Floats, overlaps: Floats) -> Floats:

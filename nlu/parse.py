@@ -27,6 +27,7 @@ class Parse:
     confidence: float = 0
     ranking: list[tuple[str, float]] = field(default_factory=list)
     entities: list[Entity] = field(default_factory=list)
+    likeness: float = 1  # the cosine to the intent's nearest example, where that is known
 
 
 class Parser(Protocol):

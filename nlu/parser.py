@@ -31,8 +31,10 @@ class LocalParser:
         self._remote, self._listed = remote, ListedEntities(project.training)
         self._intents, self._entities = project.intents | _RASA_INTENTS, project.entities
         # Actions written for Duckling expect a date and a time in one `time` entity.
-        self._duckling_times = TIME in self._entities and DATE not in self._entities and any(
-            not action.startswith("utter_") for action in project.domain.actions
+        self._duckling_times = (
+            TIME in self._entities
+            and DATE not in self._entities
+            and any(not action.startswith("utter_") for action in project.domain.actions)
         )
         examples = [] if remote else project.training.examples
         self.embedders = _embedders(project, models) if examples else []
@@ -49,7 +51,7 @@ class LocalParser:
         return replace(parse, entities=self._merged(text, parse.entities, today or datetime.now().astimezone().date()))
 
     def _recognise(self, text: str, trained: Trained) -> Parse:
-        ranking = trained.classifier.rank(text, self.embedders)[:_RANKED]
+        ranking, likeness = trained.classifier.rank(text, self.embedders)
         intent, confidence = ranking[0]
         needed = _ACCEPTED_AS_QUESTION if intent in trained.never_asked and is_question(text) else _ACCEPTED
         # To an English model all Russian looks alike.
@@ -64,7 +66,7 @@ class LocalParser:
         # A bare reply to a form has no clear intent, so the likeliest few may lend their taggers.
         lenders = [accepted] if accepted else names[:2]
         entities = trained.tagger.find(text, lenders, self.embedders[0]) if trained.tagger else []
-        return Parse(accepted, confidence, ranking, entities)
+        return Parse(accepted, confidence, ranking[:_RANKED], entities, likeness)
 
     def _merged(self, text: str, learned: list[Entity], today: date) -> list[Entity]:
         """Lists know a value's name, built-ins its normal form, and the tagger its role."""
@@ -72,7 +74,9 @@ class LocalParser:
         found: list[Entity] = []
         for entity in self._listed.find(text):
             if not any(entity.overlaps(other) and entity.entity == other.entity for other in found):
-                tagged = next((other for other in learned if other.overlaps(entity) and other.entity == entity.entity), entity)
+                tagged = next(
+                    (other for other in learned if other.overlaps(entity) and other.entity == entity.entity), entity
+                )
                 found.append(replace(entity, role=tagged.role, group=tagged.group))
         for entity in learned:
             kind = builtin_kind(entity.entity)

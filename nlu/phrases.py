@@ -27,16 +27,35 @@ _VERBS = """describe explain compare differ relate work mean happen come go make
     think keep put let try ask buy pay sell offer provide accept allow bring send live die win won play run learn
     eat drink treat avoid prevent choose apply weigh last open close cover receive reach hold held leave left move
     grow lead led write wrote written made known found built born taken given went came took got tell told ship
-    deliver sold paid fit support charge share improve increase reduce suffer teach taught consume
+    deliver sold paid fit support charge share improve increase reduce react produce suffer teach taught consume
     стоит стоят работает работаете входит сделать делать получить купить находится занимает длится значит"""
 ASPECT_STEMS = frozenset(map(stem, _ASPECTS.split()))
+_VAGUE_STEMS = frozenset(map(stem, "thing aspect fact detail information happen".split()))
 _DESCRIBING_WORDS = frozenset(_DESCRIBING.split())
 _VERB_STEMS = frozenset(map(stem, _VERBS.split()))
-_DETERMINERS = {"the", "a", "an", "my", "your", "our", "his", "its", "their", "of", "about", "what", "which", "some", "any"}
+_DETERMINERS = {
+    "the",
+    "a",
+    "an",
+    "my",
+    "your",
+    "our",
+    "his",
+    "its",
+    "their",
+    "of",
+    "about",
+    "what",
+    "which",
+    "some",
+    "any",
+}
 _BEFORE_A_VERB = {"i", "you", "we", "they", "he", "she", "it", "to", "who", "not", "ли"}
 _RUSSIAN_VERB = re.compile(r"\w{2,}(?:[аяеиы]ть|ться|[еи]тся|[ую]тся|ете|ите|ает|ают|ует|уют|[аи]л[аио]|лся|лась)")
-_COMPARED = re.compile(r"(?:larg|small|bigg|old|young|cheap|fast|slow|long|short|high|low|near|clos|earli|lat)(?:er|est)")
-_TOKEN = re.compile(r"[^\W_]+(?:[-.'’/&][^\W_]+)*|[,;:?!]")
+_COMPARED = re.compile(
+    r"(?:larg|small|bigg|old|young|cheap|fast|slow|long|short|high|low|near|clos|earli|lat)(?:er|est)"
+)
+_TOKEN = re.compile(r"[^\W_]+(?:[-.'’/&][^\W_]+)*|[,;:?!()\"“”«»]")
 
 
 @dataclass(frozen=True)
@@ -75,6 +94,10 @@ def is_plural(phrase: str) -> bool:
     return phrase.endswith("s") and not phrase.endswith(("ss", "us", "is", "ics"))
 
 
+def is_vague(word: str) -> bool:
+    return word in _DESCRIBING_WORDS or stem(word) in _VAGUE_STEMS
+
+
 def is_light(word: str) -> bool:
     """Whether a word says nothing of what the subject is."""
     return _is_describing(word) or stem(word) in ASPECT_STEMS or stem(word) in _VERB_STEMS
@@ -92,5 +115,7 @@ def _is_nominal(folded: list[str], n: int, joins: bool) -> bool:
         return joins and stem(word) not in _VERB_STEMS and not CYRILLIC.match(word) and folded[n - 1].endswith("ing")
     if CYRILLIC.match(word):
         return stem(word) not in _VERB_STEMS and not _RUSSIAN_VERB.fullmatch(word)
-    looks_like_verb = stem(word) in _VERB_STEMS and not word.endswith(("ing", "ery")) or re.fullmatch(r"\w{2,}[^e]ed|\w{4,}ly", word)
+    looks_like_verb = (
+        stem(word) in _VERB_STEMS and not word.endswith(("ing", "ery")) or re.fullmatch(r"\w{2,}[^e]ed|\w{4,}ly", word)
+    )
     return not looks_like_verb or (before in _DETERMINERS - {"what"} and not joins)

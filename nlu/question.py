@@ -21,7 +21,10 @@ _PATTERNS = [
     (kind, re.compile(pattern))
     for kind, pattern in (
         (AnswerType.ABBREVIATION, r"what .*\b(?:stands? for|short for|full form|abbreviation|acronym)\b|как расшифров"),
-        (AnswerType.REASON, r"why|how come|what (?:causes?|caused|makes|made)\b|what .*(?:known|famous) for$|почему|зачем|отчего"),
+        (
+            AnswerType.REASON,
+            r"why|how come|what (?:causes?|caused|makes|made)\b|what .*(?:known|famous) for$|почему|зачем|отчего",
+        ),
         (AnswerType.DATE, r"when|how (?:soon|late|early)|когда"),
         (AnswerType.THING, r"how do you (?:say|spell)|как (?:называ|назван)"),
         (
@@ -29,7 +32,10 @@ _PATTERNS = [
             r"how (?:many|much|long|old|far|often|big|large|small|tall|high|deep|wide|fast|quickly|heavy|hot|cold"
             r"|expensive|close)\b|скольк|насколько|почем\b|как (?:долго|часто|быстро|далеко|много)",
         ),
-        (AnswerType.MANNER, r"how|explain|what (?:\w+ ){0,3}(?:to do|(?:i|we) do|happen(?:s|ed)?)\b|what if|что делать"),
+        (
+            AnswerType.MANNER,
+            r"how|explain|what (?:\w+ ){0,3}(?:to do|(?:i|we) do|happen(?:s|ed)?)\b|what if|что делать",
+        ),
         (AnswerType.PERSON, r"who|кто|кого|кому|кем|ком\b|чей|чь|как (?:зовут|звали)"),
         (AnswerType.MANNER, r"как\b|каким образом"),
         (AnswerType.PLACE, r"where|где|куда|откуда"),

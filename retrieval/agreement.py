@@ -16,6 +16,7 @@ _SAME_CLAIM = 0.72
 _SAME_WORDING = 0.85
 _COVERAGE_SLACK = 0.2
 _LEAST_COVERAGE = 0.5
+_TWIN_COVERAGE = 0.6
 _ODDS_PER_AGREEING_FILE = 2
 _OTHERS_COMPARED = 5
 _NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|(?<=[a-zа-я,:] )[A-ZА-Я][^\W\d]+")
@@ -43,6 +44,26 @@ def corroborated(candidate: Candidate, hit: Hit, sentence: int, hits: Sequence[H
         sources=(*candidate.sources, *agreeing.values()),
         conflicts=tuple(conflicting.values()),
         steps=(*candidate.steps, *steps),
+    )
+
+
+def is_parallel(hit: Hit, other: Hit) -> bool:
+    """Whether another passage says the same thing, another file says otherwise, or it is said of another product."""
+    if other.passage.text == hit.passage.text or is_twin(hit, other):
+        return True
+    if other.query is not hit.query or other.entry.file == hit.entry.file:
+        return False
+    closeness = float(other.sentence_vectors[other.best] @ hit.sentence_vectors[hit.best])
+    return _compare(hit, hit.best, other, other.best, closeness) is not None
+
+
+def is_twin(hit: Hit, other: Hit) -> bool:
+    """Whether a passage under another heading has the question's words too: "how long is the warranty?"."""
+    return (
+        not (hit.passage.question or other.passage.question)
+        and other.passage.title != hit.passage.title
+        and other.signals["sentence coverage"] >= hit.signals["sentence coverage"] > _TWIN_COVERAGE
+        and other.signals["title coverage"] >= hit.signals["title coverage"]
     )
 
 

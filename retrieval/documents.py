@@ -1,5 +1,6 @@
 import re
 from bisect import bisect
+from dataclasses import replace
 
 from core.answers import AnswerType, Ask, Candidate, Question, Step
 from core.calibration import probability
@@ -10,7 +11,7 @@ from core.text.quantities import quantities
 from core.text.sentences import Span
 from core.text.words import is_negated, stems
 from retrieval import excerpts
-from retrieval.agreement import corroborated
+from retrieval.agreement import corroborated, is_twin
 from retrieval.hits import Hit
 from retrieval.knowledge import Knowledge
 from retrieval.signals import common_signals, is_casual, shortlist
@@ -18,7 +19,7 @@ from retrieval.signals import common_signals, is_casual, shortlist
 _SURE = 0.7
 _HEADING_CONFIDENCE = 0.9
 _SECTION_SHOWN = 1200
-_TWINS_WITHIN = 0.04
+_SURE_MARGIN = 3
 _MOST_READ = 3
 _CHARACTERS_READ = 900
 _CHARACTERS_RANKED = 350
@@ -36,34 +37,39 @@ class DocumentAnswerer:
             return []
         hits = self._knowledge.search.hits(question)
         if titled := [hit for hit in hits if hit.is_verbatim and not hit.passage.question]:
-            return [self._whole_section(min(titled, key=lambda hit: (hit.entry.file != titled[0].entry.file, hit.entry.id)), hits)]
+            return [self._whole_section(titled[0], hits)]
         candidates = []
         near = shortlist(hits, pairs=False, limit=_MOST_READ)
         for hit in near:
             candidates.append(self._judge(hit, hits))
-            if candidates[-1].confidence >= _SURE and not _has_twin(hit, near):
+            if candidates[-1].confidence >= _SURE and not any(is_twin(hit, other) for other in near[len(candidates) :]):
                 break
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
     def _whole_section(self, hit: Hit, hits: list[Hit]) -> Candidate:
         """For a question that is a heading, word for word."""
-        text, question = hit.passage.text, hit.query.question
-        for entry in self._knowledge.from_passage(hit.source(text), question.scopes)[1:]:
-            if len(text) + len(entry.passage.text) > _SECTION_SHOWN or entry.passage.place != hit.passage.place:
+        first, *rest = [
+            entry.passage for entry in self._knowledge.around(hit.source(""), hit.query.question.scopes)
+        ] or [hit.passage]
+        text = first.text
+        for passage in rest:
+            if len(text) + len(passage.text) > _SECTION_SHOWN or passage.place != first.place:
                 break
-            text += f"\n\n{entry.passage.text}"
-        steps = (Step("step_passage", {"file": hit.entry.file}),)
-        candidate = Candidate("documents", _HEADING_CONFIDENCE, text, (text,), (hit.source(hit.passage.text),), steps=steps)
-        return corroborated(candidate, hit, hit.best, hits)
+            text += f"\n\n{passage.text}"
+        source = replace(hit.source(first.text), place=first.place, context=first.text)
+        steps = (Step("step_passage", {"file": source.file}),)
+        return corroborated(
+            Candidate("documents", _HEADING_CONFIDENCE, text, (text,), (source,), steps=steps), hit, hit.best, hits
+        )
 
     def _judge(self, hit: Hit, hits: list[Hit]) -> Candidate:
         text, question = hit.passage.text, hit.query.question
         has_short_answer = question.expects not in (AnswerType.TOPIC, AnswerType.YES_NO)
         span, margin = self._read(hit) if hit.query.english and has_short_answer else (None, None)
-        quote = excerpts.sentences_around(hit.passage, *span) if span else excerpts.likeliest_quote(hit)
+        quote = excerpts.quote(hit, span, is_sure=margin is not None and margin > _SURE_MARGIN)
         start, end = span or _narrowed(hit)
         signals = common_signals(hit, hits, text[start:end])
-        if hit.query.english:
+        if hit.query.english and (margin is None or is_casual(hit)):  # it adds nothing to a reading of a full question
             signals["relevance"] = self._relevance(hit)
         if margin is not None:
             signals |= _reading_signals(hit, margin, text[start:end], text[slice(*quote)])
@@ -103,14 +109,6 @@ def calibration_for(signals: dict[str, float]) -> str:
     if "margin" in signals:
         return "casual reading" if signals["casual"] else "reading"
     return "passage" if "relevance" in signals else "multilingual passage"
-
-
-def _has_twin(hit: Hit, near: list[Hit]) -> bool:
-    """Whether the next passage, under another heading, fits as well. The question may then be ambiguous."""
-    return any(
-        other.passage.title != hit.passage.title and hit.score - other.score < _TWINS_WITHIN
-        for other in near[near.index(hit) + 1 :]
-    )
 
 
 def _reading_signals(hit: Hit, margin: float, answer: str, quote: str) -> dict[str, float]:

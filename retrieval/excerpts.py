@@ -5,20 +5,19 @@ import re
 from core.answers import AnswerType
 from core.text.sentences import Span
 from retrieval.hits import Hit
-from retrieval.passages import Passage
 
 _SHOWN_WHOLE = 500
-_TWO_SENTENCES = 400
+_TWO_SENTENCES, _FEW_SENTENCES = 400, 500
 _EXPLAINED = (AnswerType.MANNER, AnswerType.REASON)
 _LOOSE = (AnswerType.TOPIC, AnswerType.YES_NO, AnswerType.LIST, AnswerType.DEFINITION)
 _LIST_ITEM = re.compile(r"\s*(?:•|\d{1,2}[.)]) ")
 _LEANS_BACK = re.compile(r"(?:It|They|This|These|That|He|She|Он|Она|Оно|Они|Это|Его|Её|Их)\b")
 
 
-def window(hit: Hit, characters: int) -> Span:
+def window(hit: Hit, characters: int, around: int | None = None) -> Span:
     """The best sentence, and as many neighbours as fit, the more promising side first."""
     spans, scores = hit.passage.spans, hit.sentence_scores
-    first = last = hit.best
+    first = last = hit.best if around is None else around
     while True:
         options = [
             (promise, left, right)
@@ -33,20 +32,19 @@ def window(hit: Hit, characters: int) -> Span:
         _, first, last = max(options)
 
 
-def sentences_around(passage: Passage, start: int, end: int) -> Span:
-    touched = [span for span in passage.spans if span[0] < end and span[1] > start] or [(start, end)]
-    return touched[0][0], touched[-1][1]
+def quote(hit: Hit, answer: Span | None, *, is_sure: bool) -> Span:
+    """The sentence that holds the answer. Where that is in doubt, its neighbours are cheap insurance."""
+    spans = hit.passage.spans
+    touched = [n for n, (start, end) in enumerate(spans) if answer and start < answer[1] and end > answer[0]]
+    if touched and (is_sure or len(touched) > 1 or not hit.query.question.near):
+        return spans[touched[0]][0], spans[touched[-1]][1]
+    return window(hit, _FEW_SENTENCES if hit.query.english else _TWO_SENTENCES, touched[0] if touched else None)
 
 
-def likeliest_quote(hit: Hit) -> Span:
-    """With no reader to point at the answer, a neighbouring sentence is cheap insurance."""
-    return window(hit, _TWO_SENTENCES)
-
-
-def shown(hit: Hit, quote: Span) -> str:
+def shown(hit: Hit, quoted: Span) -> str:
     """An explanation is given whole; a fact in its sentence, with whatever that sentence leans on."""
     text, expects = hit.passage.text, hit.query.question.expects
-    start, end = quote
+    start, end = quoted
     is_overview = expects in _LOOSE and (len(text) <= _SHOWN_WHOLE or (expects != AnswerType.YES_NO and "\n" in text))
     if expects in _EXPLAINED or is_overview or text[start:end].endswith(":"):
         return text

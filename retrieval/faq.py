@@ -30,15 +30,23 @@ class FaqAnswerer:
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
     def _signals(self, hit: Hit, hits: list[Hit]) -> dict[str, float]:
-        passage, asked = hit.passage, {term.stem for term in hit.query.terms}
+        passage = hit.passage
         signals = common_signals(hit, hits, passage.text)
-        signals["title asked"] = len(passage.title_stems & asked) / (len(passage.title_stems) or 1)
+        signals["title asked"] = self._share_asked(hit)
         if hit.query.english:
             start, end = window(hit, _ANSWER_CHARACTERS_JUDGED)
             pair = f"{passage.question} {passage.text[start:end]}"
             signals["relevance"] = self._reranker.relevance(hit.query.question.text, pair) / 10
             signals["title relevance"] = self._reranker.relevance(hit.query.question.text, passage.question) / 10
         return signals
+
+    def _share_asked(self, hit: Hit) -> float:
+        """How much of the operator's question is in the user's: "my bike was stolen" needs more than "bike"."""
+        theirs = self._knowledge.search.terms(hit.passage.question)
+        asked = (max((hit.query.likeness(ours, {term.stem}) for ours in hit.query.terms), default=0) for term in theirs)
+        return sum(term.weight * how for term, how in zip(theirs, asked, strict=True)) / (
+            sum(term.weight for term in theirs) or 1
+        )
 
 
 def calibration_for(signals: dict[str, float]) -> str:

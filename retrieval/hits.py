@@ -15,7 +15,7 @@ from retrieval.index import Entry
 
 # Enough to choose between close answers, and too little to put a poor one first.
 _HINT = 0.08
-_SAME_SECTION = 0.1
+_SAME_SECTION = 0.15
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Query:
     akin: dict[str, dict[str, float]]  # for a term, the stems that mean nearly the same, and how nearly
     english: bool  # question and passage both are, so the English models apply
     vector: Floats
+    common: Floats
 
     def share_in(self, stems: Collection[str]) -> float:
         """How much of the question's weight is among `stems`."""
@@ -67,11 +68,15 @@ class Hit:
         self.sentence_scores = in_context + 0.8 * self.coverage + _HINT * np.array(self.is_hinted)
         if query.question.expects in (AnswerType.QUANTITY, AnswerType.DATE):
             self.sentence_scores += [0.3 * could_be(query.question, sentence) for sentence in passage.sentences]
+        # In a bike shop everything is close to everything about bikes. What is left without that tells more.
+        contrast = unit(rows - query.common) @ unit(query.vector - query.common)
         self.best = int(self.sentence_scores.argmax())
         self.signals = {
             "title meaning": float(cosines[0]),
             "sentence meaning": float(cosines[1 + self.best]),
             "meaning in context": float(in_context[self.best]),
+            "title contrast": float(contrast[0]),
+            "sentence contrast": float(contrast[1 + self.best]),
             "passage meaning": float(unit(rows.sum(axis=0)) @ query.vector),
             "keywords": bm25 / (sum(term.idf for term in query.terms) or 1),
             "title coverage": query.share_in(passage.title_stems),
@@ -97,7 +102,11 @@ class Hit:
         meaning = max(signals["meaning in context"], signals["title meaning"] if self.passage.question else 0)
         wording = signals["keywords"] + signals["near sentence coverage"] + signals["near passage coverage"]
         favour = _HINT * self.is_hinted[self.best] + _SAME_SECTION * self.is_near
-        return 0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * (wording + signals["title coverage"] / 2) + favour
+        return (
+            0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * (wording + signals["title coverage"] / 2) + favour
+        )
 
     def source(self, quote: str) -> Source:
-        return Source(self.entry.file, self.passage.place, quote, self.passage.text, self.entry.scope, self.passage.title)
+        return Source(
+            self.entry.file, self.passage.place, quote, self.passage.text, self.entry.scope, self.passage.title
+        )

@@ -171,7 +171,9 @@ class Index:
 
     def add_word_vectors(self, model: str, rows: Sequence[tuple[str, bytes]]) -> None:
         with self.transaction():
-            self._db.executemany("INSERT OR REPLACE INTO word_vectors VALUES (?, ?, ?)", [(model, *row) for row in rows])
+            self._db.executemany(
+                "INSERT OR REPLACE INTO word_vectors VALUES (?, ?, ?)", [(model, *row) for row in rows]
+            )
 
     def word_vectors(self, model: str) -> list[tuple[str, bytes]]:
         return self._db.execute("SELECT word, data FROM word_vectors WHERE model = ?", (model,)).fetchall()

@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import dropwhile
 from pathlib import Path
 
 from core.answers import Source
@@ -40,10 +39,9 @@ class Knowledge:
     def embedders(self) -> list[Embedder]:
         return self._indexer.embedders()
 
-    def from_passage(self, source: Source, scopes: Collection[str]) -> list[Entry]:
-        """A source's passage, if it is still there, and those that follow it under the same heading."""
-        section = self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
-        return list(dropwhile(lambda entry: entry.passage.text != source.context, section))
+    def around(self, source: Source, scopes: Collection[str]) -> list[Entry]:
+        """The passages under a source's heading, in order; none if its own passage has since changed."""
+        return self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
 
     def main_language(self) -> str:
         sizes: Counter[str] = Counter(en=0)

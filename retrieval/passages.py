@@ -59,7 +59,17 @@ class Passage:
 
 
 def cut_passages(blocks: Sequence[Block]) -> Iterator[Passage]:
-    for headings, section in _sections([part for block in blocks for part in _promote_question(block)]):
+    sections = list(_sections([part for block in blocks for part in _promote_question(block)]))
+    outermost = {headings[0] for headings, _ in sections if headings}
+    for passage in _passages(sections):
+        if len(outermost) == 1 and passage.place.unit == "heading":  # the document's title locates nothing in it
+            short = passage.place.value.removeprefix(f"{next(iter(outermost))} › ")
+            passage = replace(passage, place=Place("heading", short))
+        yield passage
+
+
+def _passages(sections: list[tuple[tuple[str, ...], list[Block]]]) -> Iterator[Passage]:
+    for headings, section in sections:
         title = headings[-1] if headings else ""
         for pair in (block for block in section if block.kind == "pair"):
             yield Passage(pair.text, headings, _place([pair], headings), pair.question)

@@ -8,6 +8,7 @@ from core.answers import Question
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from core.text.frequency import zipf
+from core.text.script import language_of
 from core.text.spelling import Speller
 from core.text.words import content_words, stem
 from retrieval.hits import Hit, Query, Term
@@ -36,6 +37,11 @@ class Search:
         # The FAQ and the documents answer from the same hits.
         self.hits = lru_cache(maxsize=32)(self._hits)
 
+    def alike(self, first: str, second: str) -> float:
+        """How close in meaning two phrases are; 0 in a bot with no knowledge, which loads no model for this."""
+        embedders = self._embedders_for(language_of(first + second) or "en") if self._size else []
+        return float(embedders[0].embed(first) @ embedders[0].embed(second)) if embedders else 0
+
     def _speller(self, scopes: frozenset[str]) -> Speller:
         return Speller(self._index.vocabulary(scopes))
 
@@ -43,20 +49,26 @@ class Search:
         """Best first. An English question meets English passages in the English model; all else is multilingual."""
         if not self._size:
             return []
-        terms = self._terms(question.text)
+        terms = self.terms(question.text)
         by_keyword = self._index.matching([term.stem for term in terms], question.scopes, _FROM_EACH_SEARCH * 5)
         hits: list[Hit] = []
         for embedder in self._embedders_for(question.language):
             english = embedder is self._models.english
             akin = {term.stem: self._thesaurus(embedder).akin(term.word) for term in self._unsure_of(terms)}
-            query = Query(question, terms, akin, english, embedder.embed(question.text.rstrip("? ").lower()))
-            vectors = self._vectors[embedder]
+            vectors, vector = self._vectors[embedder], embedder.embed(question.text.rstrip("? ").lower())
+            query = Query(question, terms, akin, english, vector, vectors.common)
             nearest = vectors.nearest(query.vector, question.scopes, _FROM_EACH_SEARCH)
             nearest += self._index.matching({stem for near in akin.values() for stem in near}, question.scopes, 5)
-            nearest += self._index.in_section(question.near, question.scopes, _FROM_EACH_SEARCH) if question.near else []
+            nearest += (
+                self._index.in_section(question.near, question.scopes, _FROM_EACH_SEARCH) if question.near else []
+            )
             for passage_id in {*list(by_keyword)[:_FROM_EACH_SEARCH], *nearest}:
                 entry = self._entry(passage_id)
-                if entry and entry.passage.text not in question.rejected and english == (question.language == entry.language == "en"):
+                if (
+                    entry
+                    and entry.passage.text not in question.rejected
+                    and english == (question.language == entry.language == "en")
+                ):
                     rows = vectors.of(passage_id)
                     rows = unpack(pack(entry.passage, embedder)) if rows is None else rows  # not yet embedded
                     hits.append(Hit(query, entry, rows, by_keyword.get(passage_id, 0)))
@@ -64,7 +76,9 @@ class Search:
 
     def _unsure_of(self, terms: list[Term]) -> list[Term]:
         """The terms to look up near words for. A long question has enough other words to be found by."""
-        return terms if len(terms) <= _SHORT_QUESTION else [term for term in terms if not term.indexed][:_SHORT_QUESTION]
+        return (
+            terms if len(terms) <= _SHORT_QUESTION else [term for term in terms if not term.indexed][:_SHORT_QUESTION]
+        )
 
     def _load_thesaurus(self, embedder: Embedder) -> Thesaurus:
         akin_range = ENGLISH_RANGE if embedder is self._models.english else MULTILINGUAL_RANGE
@@ -74,7 +88,7 @@ class Search:
         usable = {self._models.english: language == "en" and self._has_english, self._models.multilingual: True}
         return [embedder for embedder in self._vectors if usable[embedder]]
 
-    def _terms(self, text: str) -> list[Term]:
+    def terms(self, text: str) -> list[Term]:
         terms = []
         for term, word in list({stem(word): word for word in content_words(text)}.items())[:_MOST_TERMS]:
             count = self._passages_with(term)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from core.answers import AnswerType
 from core.text.answer_types import could_be
 from core.text.words import words
+from retrieval.agreement import is_parallel
 from retrieval.hits import Hit, Term
 
 _READ_WITHIN = 0.15  # of the best hit's score; a passage further behind is almost never the answer
+_WEAKEST_RIVAL = 0.4
 _PERSONAL = {"i", "i'm", "im", "my", "me", "we", "our", "you", "your"}
 
 
@@ -19,7 +21,8 @@ def shortlist(hits: Sequence[Hit], *, pairs: bool, limit: int) -> list[Hit]:
 def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, float]:
     query = hit.query
     question = query.question
-    rival = next((other.score for other in hits if other.passage.text != hit.passage.text), 0)
+    # A passage that makes the same claim is no rival. With a floor, a tiny bot is not sure for lack of any.
+    rival = max(_WEAKEST_RIVAL, next((other.score for other in hits if not is_parallel(hit, other)), 0))
     names = {word.lower() for word in question.text.split()[1:] if word[0].isupper() or word[0].isdigit()}
     missing = [term for term in query.terms if term.stem not in hit.passage.stems]
     unmatched = max((_rarity(term) * (1 - query.likeness(term, hit.passage.stems)) for term in missing), default=0)
@@ -29,6 +32,7 @@ def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, floa
         "unmatched": unmatched,
         # A paraphrase misses every word. A near miss has the topic's words, and one more that is not there.
         "left over": unmatched * (hit.signals["passage coverage"] > 0) / max(1, len(query.terms) - 2),
+        "title alone": bool(missing) and hit.signals["title coverage"] >= hit.signals["near passage coverage"] > 0,
         "unknown words": query.share_in([term.stem for term in query.terms if not term.indexed]),
         "words elsewhere": query.share_in([term.stem for term in missing if term.indexed]),
         "missing name": any(term.word in words(" ".join(names)) for term in missing),
@@ -46,4 +50,10 @@ def _rarity(term: Term) -> float:
 def is_casual(hit: Hit) -> bool:
     """Short, or about oneself. Such a question leaves things unsaid, and a reader takes that for a mismatch."""
     asked = words(hit.query.question.text)
-    return hit.query.question.near is not None or len(hit.query.terms) <= 2 or len(asked) <= 4 or asked[:2] == ["how", "to"] or not _PERSONAL.isdisjoint(asked)
+    return (
+        hit.query.question.near is not None
+        or len(hit.query.terms) <= 2
+        or len(asked) <= 4
+        or asked[:2] == ["how", "to"]
+        or not _PERSONAL.isdisjoint(asked)
+    )

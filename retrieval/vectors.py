@@ -9,6 +9,7 @@ from core.models.embedder import Embedder
 from core.models.network import Floats
 from retrieval.passages import Passage
 
+_SAMPLED, _FEW_SENTENCES = 5000, 20
 _SCALE = 400  # the parts of a unit vector in hundreds of dimensions stay within about ±0.3
 
 
@@ -32,6 +33,9 @@ class Vectors:
         self._scopes, self._scope_numbers = np.unique([scope for _, scope, _ in rows], return_inverse=True)
         self._starts = np.cumsum([0, *((len(data) - 2) // width for _, _, data in rows)])
         self._matrix = np.frombuffer(b"".join(data[2:] for _, _, data in rows), np.int8).reshape(-1, width)
+        sample = self._matrix[:: 1 + len(self._matrix) // _SAMPLED]
+        # What all of a bot's text has in common. A tiny bot's mean is too much of each passage to take away whole.
+        self.common = sample.sum(axis=0, dtype=np.float32) / (_SCALE * (len(sample) + _FEW_SENTENCES))
 
     def __len__(self) -> int:
         return len(self._ids)

@@ -36,7 +36,8 @@ def converse(assistant: Assistant, lines: Iterable[bytes], output: BinaryIO, sco
 def as_json(reply: Reply) -> dict[str, Any]:
     sources = [{"file": found.file, "locator": str(found.place), "quote": found.quote} for found in reply.sources]
     fields = reply.model_dump(mode="json", include=_PLAIN_FIELDS)
-    return {"status": reply.status, "text": reply.text, "sources": sources, "transcript": None} | fields
+    text = "\n".join([reply.text, *(f"• {button.title}" for button in reply.buttons)])
+    return {"status": reply.status, "text": text, "sources": sources, "transcript": None} | fields
 
 
 def _reply(assistant: Assistant, line: bytes, scopes: frozenset[str]) -> Reply:

@@ -23,7 +23,9 @@ def show_index(given: Path | None) -> None:
     console.print(table if files else f"There are no files in {bot.folder.knowledge} yet.")
     skipped = sum(bool(file.problem) for file in files)
     changes = f"{len(bot.changes.read)} new or changed, {len(bot.changes.removed)} removed"
-    console.print(f"Indexed: {len(files) - skipped}. Skipped: {skipped}. Since the last run: {changes}.", soft_wrap=True)
+    console.print(
+        f"Indexed: {len(files) - skipped}. Skipped: {skipped}. Since the last run: {changes}.", soft_wrap=True
+    )
     if examples := bot.project.training.examples:
         intents = len({example.intent for example in examples})
         console.print(f"Intents: {intents}, from {len(examples)} examples. Forms: {len(bot.project.domain.forms)}.")

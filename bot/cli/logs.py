@@ -19,7 +19,9 @@ class RedactingFormatter(logging.Formatter):
 
 
 def start_logging(settings: Settings) -> None:
-    given = [secret.get_secret_value().strip() for secret in (settings.telegram_token, settings.telegram_proxy) if secret]
+    given = [
+        secret.get_secret_value().strip() for secret in (settings.telegram_token, settings.telegram_proxy) if secret
+    ]
     # The part after the colon, since the colon itself may be percent-encoded; of a proxy, its password.
     secrets = [found[1] for secret in given if (found := re.search(r":([^:/@]{4,})(?:@|$)", secret))]
     handler = logging.StreamHandler()

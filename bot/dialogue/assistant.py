@@ -21,6 +21,7 @@ from nlu.builtin import after_courtesies, builtin_intent
 from nlu.followups import Context, remember
 from nlu.language import reply_language
 from nlu.parse import Parser
+from nlu.question import is_question
 
 log = logging.getLogger(__name__)
 
@@ -76,8 +77,8 @@ class Assistant:
         if answer and not answer.sources:
             return
         about = answer.question if answer else replied.partition("\n\n")[0][:_CONTEXT_CHARACTERS]
-        turn.state.context = remember(Context(), about, None, answered=True)
-        turn.state.last = answer and LastAnswer(question=about, source=answer.sources[0], shown=answer.text)
+        turn.state.context = remember(Context(), about, None, moved=True)
+        turn.state.last = answer and LastAnswer(question=about, source=answer.sources[0])
 
     def _decide(self, turn: Turn) -> Reply:
         if not turn.text:
@@ -87,6 +88,9 @@ class Assistant:
         if not turn.text.startswith("/"):
             turn.builtin = builtin_intent(turn.text)
             turn.text = turn.text if turn.builtin else turn.text[after_courtesies(turn.text) :]
+        opening, turn.state.unfinished = turn.state.unfinished, ""
+        if opening and not (turn.builtin or turn.text.startswith("/") or is_question(turn.text.rstrip("?"))):
+            turn.text = f"{opening} {turn.text}"
         turn.parse = self._parser.parse(turn.text)
         for skill in self._skills:
             if reply := skill(turn):

@@ -6,10 +6,11 @@ from bot.dialogue.router import Router
 from bot.dialogue.turn import Turn
 from core.answers import Candidate, Question
 from core.text.script import language_of
-from core.text.words import stems
+from core.text.words import content_words, stem, stems
 from nlu import followups
 from nlu.facts import CONTACT_DETAILS, with_facts
 from nlu.followups import Reading
+from nlu.phrases import is_light
 from nlu.question import analyse
 from retrieval.knowledge import Knowledge
 from retrieval.topics import nearest_topics
@@ -35,7 +36,7 @@ class Finder:
 
     def best_attempt(self, turn: Turn, text: str) -> Attempt:
         """History is used only where the question needs it, so it cannot spoil a new one."""
-        reading = followups.resolve(self.spelt(turn, text), turn.state.context)
+        reading = followups.resolve(self.spelt(turn, text), turn.state.context, self._knowledge.search.alike)
         if not reading or self.is_title(turn, text) or self.analysed(turn, text).about_own_case:
             return self.attempt(turn, text)
         if reading.strength == "sure":
@@ -75,10 +76,16 @@ class Finder:
         """Whether the text is an FAQ question or a heading, word for word."""
         return any(hit.is_verbatim for hit in self._knowledge.search.hits(self.analysed(turn, text)))
 
+    def likeness(self, turn: Turn, text: str) -> float:
+        """The cosine between the text and the nearest sentence or title in the knowledge."""
+        hits = self._knowledge.search.hits(self.analysed(turn, text))
+        return max((max(hit.signals["title meaning"], hit.signals["meaning in context"]) for hit in hits), default=0)
+
     def topics_near(self, question: Question) -> list[str]:
         return nearest_topics(self._knowledge.search.hits(question))
 
 
 def _holds(answer: Candidate, text: str) -> bool:
     source = answer.sources[0]
-    return set(stems(text)) <= set(stems(f"{source.title} {source.context}"))
+    asked = {stem(word) for word in content_words(text) if not is_light(word)} or set(stems(text))
+    return asked <= set(stems(f"{source.title} {source.context}"))

@@ -1,15 +1,18 @@
 """ "That's wrong", "tell me more" and "how did you get that"."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from bot.dialogue.exchange import Reply
 from bot.dialogue.finder import Finder
-from bot.dialogue.memory import LastAnswer
+from bot.dialogue.memory import LastAnswer, fingerprint
 from bot.dialogue.questions import Questions
 from bot.dialogue.turn import Turn, joined
 from core.answers import Candidate, Source, Step
 from nlu.builtin import Builtin
+from nlu.followups import asks_to_go_on
 from retrieval.knowledge import Knowledge
+from retrieval.passages import Passage
 
 _WORTH_OFFERING = 0.2  # the user knows that this is a second best
 
@@ -19,6 +22,8 @@ class AboutLastAnswer:
         self._questions, self._finder, self._knowledge = questions, finder, knowledge
 
     def __call__(self, turn: Turn) -> Reply | None:
+        if not turn.builtin and turn.state.last and turn.state.last.source and asks_to_go_on(turn.text):
+            turn.builtin = Builtin.MORE
         if turn.builtin not in (Builtin.WRONG, Builtin.MORE, Builtin.EXPLAIN):
             return None
         last = turn.state.last
@@ -28,9 +33,11 @@ class AboutLastAnswer:
             steps = turn.worded(last.steps)
             lines = [f"{number}. {step}" for number, step in enumerate(steps, 1)]
             return turn.reply("\n".join([turn.say("explanation"), *lines]), steps=steps)
-        if not (last and last.source and last.question):
+        if not (last and last.source and (last.question or turn.builtin is Builtin.MORE)):
             return turn.reply(turn.say("no_last_answer"), status="declined")
-        return self._more(turn, last, last.source) if turn.builtin is Builtin.MORE else self._next(turn, last, last.source)
+        return (
+            self._more(turn, last, last.source) if turn.builtin is Builtin.MORE else self._next(turn, last, last.source)
+        )
 
     def _next(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
         turn.last_was_wrong = True
@@ -43,16 +50,25 @@ class AboutLastAnswer:
         return joined(turn.reply(turn.say("next_candidate")), reply)
 
     def _more(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
-        """The rest of the passage, and then the passages after it under the same heading."""
-        section = self._knowledge.from_passage(source, turn.message.scopes)
-        unseen = [entry for entry in section if entry.passage.text not in last.shown]
-        if not unseen:
-            return turn.reply(turn.say("no_more", file=source.file), status="declined")
-        passage = unseen[0].passage
-        text = passage.text.removeprefix(last.shown).strip()
-        further = replace(source, place=passage.place, quote=text, context=passage.text)
-        steps = (Step("step_passage", {"file": source.file}),)
-        reply = self._questions.present(turn, last.question, Candidate("documents", 1, text, (text,), (further,), steps=steps))
-        assert turn.state.last
-        turn.state.last.shown = passage.text
-        return reply
+        """What the user has not seen under the same heading: first what follows the answer, then what precedes it."""
+        seen = turn.state.seen
+        section = self._knowledge.around(source, turn.message.scopes)
+        position = next((n for n, entry in enumerate(section) if entry.passage.text == source.context), len(section))
+        for entry in [*section[position:], *section[:position]] if position < len(section) else []:
+            if text := _unseen(entry.passage, seen, source.quote):
+                further = replace(source, place=entry.passage.place, quote=text, context=entry.passage.text)
+                steps = (Step("step_passage", {"file": source.file}),)
+                return self._questions.present(
+                    turn, last.question, Candidate("documents", 1, text, (text,), (further,), steps=steps)
+                )
+        return turn.reply(turn.say("no_more", file=source.file), status="declined")
+
+
+def _unseen(passage: Passage, seen: list[int], quote: str) -> str:
+    """The first run of sentences that were not shown, after the quote if there is one."""
+    marked = [
+        (span, fingerprint(sentence) in seen) for span, sentence in zip(passage.spans, passage.sentences, strict=True)
+    ]
+    runs = [[span for span, _ in run] for was_seen, run in groupby(marked, key=lambda pair: pair[1]) if not was_seen]
+    later = [run for run in runs if run[0][0] >= passage.text.find(quote)]
+    return passage.text[(later or runs)[0][0][0] : (later or runs)[0][-1][1]] if runs else ""

@@ -1,15 +1,18 @@
 """What is kept between turns. Both are stored as JSON, so a new field needs a default."""
 
+import zlib
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from core.answers import Source, Step
+from core.text.sentences import sentences
 from nlu.followups import Context
 
 MOST_FACTS = 30
 LONGEST_FACT = 100
 _MOST_INTERESTS = 20
+_SENTENCES_KEPT = 100
 
 
 class Profile(BaseModel):
@@ -35,7 +38,6 @@ class Profile(BaseModel):
 class LastAnswer(BaseModel):
     question: str = ""
     source: Source | None = None
-    shown: str = ""  # how much of the source's passage the user has seen
     rejected: list[str] = []  # passages that the user called wrong
     steps: list[Step] = []
 
@@ -69,6 +71,15 @@ class Script(BaseModel):
 class State(BaseModel):
     language: str = ""
     context: Context = Context()
-    unfinished: str = ""  # a question that waits for its second half, or for a fact
+    unfinished: str = ""  # a question that waits for its second half
+    awaiting_fact: str = ""  # a question about "my plan", until the user says which
     last: LastAnswer | None = None
+    seen: list[int] = []  # fingerprints of the sentences shown lately, so that "tell me more" repeats none
     script: Script = Script()
+
+    def note_shown(self, text: str) -> None:
+        self.seen = [*self.seen, *map(fingerprint, sentences(text))][-_SENTENCES_KEPT:]
+
+
+def fingerprint(sentence: str) -> int:
+    return zlib.crc32(sentence.encode())

@@ -22,7 +22,7 @@ class Profiles:
         if key := recalled_key(turn.text):
             if key in turn.profile.facts:
                 value = turn.profile.facts[key]
-                return turn.reply(turn.say("fact", key=turn.say.label(key), value=value), values=[value])
+                return turn.reply(_worded(key, value, turn.say), values=[value])
             if key in ("name", "city"):
                 unknown = turn.reply(turn.say("fact_unknown", key=turn.say.label(key)), status="declined")
                 return unknown if turn.is_private else turn.move_to_private()
@@ -34,7 +34,7 @@ class Profiles:
         if further := stated_fact(fact.rest):
             also = self._learn(turn, further)
             return joined(noted, also) if also and turn.is_private else also
-        question, turn.state.unfinished = fact.rest or turn.state.unfinished, ""
+        question, turn.state.awaiting_fact = fact.rest or turn.state.awaiting_fact, ""
         if not turn.is_private:  # the stand-in profile serves this one question, and is then dropped
             return self._questions.answer(turn, question) if question else turn.move_to_private()
         return joined(noted, self._questions.answer(turn, question)) if question else noted
@@ -60,8 +60,12 @@ def _remember(turn: Turn, key: str, value: str) -> Reply:
     say = turn.say
     if not turn.profile.remember(key, value):
         return turn.reply(say("profile_full", facts=MOST_FACTS, characters=LONGEST_FACT), status="declined")
-    fact = say("fact", key=say.label(key), value=value)
-    return turn.reply(say("noted", fact=fact[0].upper() + fact[1:]))
+    return turn.reply(say("noted", fact=_worded(key, value, say)))
+
+
+def _worded(key: str, value: str, say: Catalogue) -> str:
+    fact = say("fact_city" if key == "city" else "fact", key=say.label(key), value=value)
+    return fact[0].upper() + fact[1:]
 
 
 def _prefer(turn: Turn, setting: str, value: str) -> Reply:

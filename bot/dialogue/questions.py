@@ -18,6 +18,7 @@ from nlu.splitting import is_unfinished, separate_questions
 
 _CANDIDATES_TRACED = 5
 _LONGEST_NAME = 60
+_LIKE_AN_EXAMPLE, _LIKE_A_REQUEST, _QUESTION_ALLOWANCE = 0.9, 0.72, 0.12
 
 
 class Questions:
@@ -25,8 +26,7 @@ class Questions:
         self._finder, self._contact = finder, contact
 
     def __call__(self, turn: Turn) -> Reply:
-        opening, turn.state.unfinished = turn.state.unfinished, ""
-        text = f"{opening} {turn.text}" if is_unfinished(opening) and not is_question(turn.text) else turn.text
+        text, turn.state.awaiting_fact = turn.text, ""
         if is_unfinished(text) and not self._finder.is_title(turn, text):
             turn.state.unfinished = text
             return turn.reply(turn.say("go_on"), status="asking")
@@ -40,9 +40,20 @@ class Questions:
         distinct = {reply.text: reply for reply in replies}
         return reduce(joined, distinct.values())
 
-    def answer_if_surer(self, turn: Turn, rival: float) -> Reply | None:
-        """The answer to the message, if there is one and it is surer than a rival reading of the message."""
-        return self.answer(turn, turn.text) if self._finder.best_attempt(turn, turn.text).confidence > rival else None
+    def can_answer(self, turn: Turn) -> bool:
+        return bool(self._finder.best_attempt(turn, turn.text).accepted)
+
+    def claims(self, turn: Turn) -> bool:
+        """Whether a message that resembles an intent is really a question for the knowledge."""
+        likeness = turn.parse.likeness
+        if turn.builtin or likeness >= _LIKE_AN_EXAMPLE:
+            return False
+        rival = self._finder.likeness(turn, turn.text)
+        if not is_question(turn.text):
+            return rival > likeness and self.can_answer(turn)
+        # A question on the knowledge's ground is declined rather than taken for a request that it only resembles.
+        is_vague = likeness < _LIKE_A_REQUEST and rival > likeness - _QUESTION_ALLOWANCE
+        return is_vague or (rival > likeness - _QUESTION_ALLOWANCE and self.can_answer(turn))
 
     def decline(self, turn: Turn, reason: str, topics: Sequence[str] = ()) -> Reply:
         lines = [turn.say(reason)]
@@ -59,7 +70,8 @@ class Questions:
             answer = replace(answer, text=max(source.context, answer.text, key=len))
         steps = [Step("step_understood", {"question": question}), *answer.steps]
         steps.append(Step("step_confidence", {"percent": f"{100 * answer.confidence:.0f}"}))
-        turn.state.last = LastAnswer(question=question, source=source, shown=answer.text, rejected=rejected, steps=steps)
+        turn.state.last = LastAnswer(question=question, source=source, rejected=rejected, steps=steps)
+        turn.state.note_shown(answer.text)
         return Reply(
             parts=word_answer(answer, turn.say),
             route=answer.route,
@@ -74,7 +86,7 @@ class Questions:
         attempt = self._finder.best_attempt(turn, text)
         _trace(turn, attempt)
         if not attempt.accepted and turn.is_private and (missing := with_facts(text, turn.profile.facts)[1]):
-            turn.state.unfinished = text
+            turn.state.awaiting_fact = text
             return turn.reply(turn.say("fact_needed", key=turn.say.label(missing)), status="asking")
         question, answer = attempt.question, next(iter(attempt.accepted), None)
         buttons = self._referent_choices(turn, text, attempt)
@@ -94,13 +106,16 @@ class Questions:
         return [Button(title=reading.referent, says=reading.text) for reading in readings]
 
     def _remember(self, turn: Turn, text: str, attempt: Attempt, answer: Candidate | None) -> None:
+        last = turn.state.last.source if turn.state.last else None
         value = answer.values[0] if answer and attempt.question.expects is AnswerType.PERSON else ""
         turn.state.context = followups.remember(
             turn.state.context,
             self._finder.spelt(turn, text),
             attempt.reading,
-            answered=bool(answer),
-            person=value if len(value) < _LONGEST_NAME else "",
+            moved=(last.file, last.title) != (answer.sources[0].file, answer.sources[0].title)
+            if answer and last
+            else bool(answer) or None,
+            person=value if value.istitle() and len(value) < _LONGEST_NAME else "",
         )
         if answer and answer.sources[0].title:
             turn.profile.note_interest(answer.sources[0].title)
@@ -108,8 +123,9 @@ class Questions:
     def _refusal(self, turn: Turn, attempt: Attempt) -> Reply:
         question, last = attempt.question, turn.state.last
         steps = [Step("step_understood", {"question": question.text}), Step("step_unsure")]
-        turn.state.last = LastAnswer(source=last.source if last and attempt.reading else None, steps=steps)
-        reply = self.decline(turn, "own_case" if question.about_own_case else "declined", self._finder.topics_near(question))
+        turn.state.last = LastAnswer(source=last.source if last else None, steps=steps)
+        topics = [] if turn.state.script.form else self._finder.topics_near(question)  # a form has its own buttons
+        reply = self.decline(turn, "own_case" if question.about_own_case else "declined", topics)
         reply.question, reply.steps = question.text, turn.worded(steps)
         reply.confidence = round(attempt.candidates[0].confidence, 3) if attempt.candidates else 0
         return reply

@@ -44,13 +44,17 @@ class Result:
     @property
     def intent(self) -> str:
         """A built-in intent is none of the operator's."""
-        is_theirs = self.reply.intent and not (isinstance(self.reply.intent, Builtin) and self.case.intent == OUT_OF_SCOPE)
+        is_theirs = self.reply.intent and not (
+            isinstance(self.reply.intent, Builtin) and self.case.intent == OUT_OF_SCOPE
+        )
         return str(self.reply.intent) if is_theirs else OUT_OF_SCOPE
 
     @property
     def source_rank(self) -> int | None:
         wanted = self.case.source or ""
-        return next((rank for rank, file in enumerate(self.files, 1) if wanted in (file, PurePosixPath(file).name)), None)
+        return next(
+            (rank for rank, file in enumerate(self.files, 1) if wanted in (file, PurePosixPath(file).name)), None
+        )
 
     def miss(self) -> str | None:
         case = self.case
@@ -73,9 +77,13 @@ def run_cases(assistant: Assistant, cases: Iterable[Case], scopes: frozenset[str
     for number, case in enumerate(cases):
         user = f"{run}-dialogue-{case.dialogue}" if case.dialogue else f"{run}-{number}"
         started = time.perf_counter()
-        reply, turn = assistant.take_turn(Message(address=Address("eval", user, user), text=case.question, scopes=scopes))
+        reply, turn = assistant.take_turn(
+            Message(address=Address("eval", user, user), text=case.question, scopes=scopes)
+        )
         seconds = time.perf_counter() - started
-        files = [source.file for source in reply.sources] + [found["file"] for found in turn.trace.get("candidates", [])]
+        files = [source.file for source in reply.sources] + [
+            found["file"] for found in turn.trace.get("candidates", [])
+        ]
         results.append(Result(case, reply, list(dict.fromkeys(files)), seconds))
     return results
 

@@ -43,7 +43,9 @@ def _play(assistant: Assistant, story: Node, scopes: frozenset[str]) -> StoryRes
         message = Message(address=Address("eval", user, user), text=exchange.case.question, scopes=scopes)
         reply, turn = assistant.take_turn(message)
         results.append(Result(exchange.case, reply, [], turn.trace["milliseconds"] / 1000))
-        wanted, got = ([name for name, _ in groupby(names)] for names in (exchange.actions, turn.trace.get("actions", [])))
+        wanted, got = (
+            [name for name, _ in groupby(names)] for names in (exchange.actions, turn.trace.get("actions", []))
+        )
         miss = results[-1].miss() or (f"wanted the actions {wanted}, got {got}" if wanted != got else None)
         for name, value in exchange.slots.items():
             is_set = name in reply.slots if value is ANY_VALUE else str(reply.slots.get(name)) == str(value)
@@ -61,7 +63,9 @@ def _exchanges(story: Node) -> Iterator[Exchange]:
             intent = step["intent"].text()
             example = read_example(step["user"], intent) if step["user"] else None
             spans = [Span(**entity.as_json()) for entity in example.entities] if example else None
-            exchange = Exchange(Case(question=example.text if example else f"/{intent}", intent=intent, entities=spans), step.line)
+            exchange = Exchange(
+                Case(question=example.text if example else f"/{intent}", intent=intent, entities=spans), step.line
+            )
         elif exchange and step.has("action") and step["action"].text() != "action_listen":
             exchange.actions.append(step["action"].text())
         elif exchange and step.has("slot_was_set"):

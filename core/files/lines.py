@@ -10,7 +10,7 @@ from core.files.blocks import BULLET, UNRANKED, Block
 _BULLET = re.compile(r"[•◦▪■●○‣·\uf0b7\uf0a7]\s*|[-*–]\s+")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s|[a-zа-я]\)\s")
 _LABELLED = re.compile(r"(?:q|a|question|answer|в|о|вопрос|ответ)\s?:", re.IGNORECASE)
-_ENDINGS = tuple(".!?:;,…\"”»)。")
+_ENDINGS = tuple('.!?:;,…"”»)。')
 _LONGEST_HEADING = 60
 
 

@@ -52,7 +52,9 @@ def builtin_entities(text: str, today: date, *, duckling_times: bool = False) ->
         Entity(TIME, f"{clock.time:%H:%M}", clock.start, clock.end, additional_info={"clock": clock})
         for clock in clocks(folded)
     ]
-    dates = [Entity(DATE, str(day.first), day.start, day.end, additional_info={"day": day}) for day in days(folded, today)]
+    dates = [
+        Entity(DATE, str(day.first), day.start, day.end, additional_info={"day": day}) for day in days(folded, today)
+    ]
     found: list[Entity] = []
     for entity in (*emails, *sums, *times, *dates, *_phones(folded), *_numbers(folded)):
         if not any(map(entity.overlaps, found)):
@@ -78,7 +80,9 @@ def _as_duckling(day: Day | None, clock: Clock | None, today: date) -> Entity:
         return datetime.combine(first, clock.time if clock else time()).astimezone().isoformat(timespec="milliseconds")
 
     length = (day.until - day.first).days if day and day.until else 1
-    grain = "minute" if clock else "day" if length == 1 else "week" if length == 7 else "month" if length < 32 else "year"
+    grain = (
+        "minute" if clock else "day" if length == 1 else "week" if length == 7 else "month" if length < 32 else "year"
+    )
     parts, value = [part for part in (day, clock) if part], stamp(day.first if day else today)
     span = min(part.start for part in parts), max(part.end for part in parts)
     return Entity(TIME, value, *span, additional_info={"type": "value", "value": value, "grain": grain})

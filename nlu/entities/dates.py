@@ -63,7 +63,9 @@ def days(text: str, today: date) -> list[Day]:
                 found.append(Day(period[0], *match.span(), period[1]))
     # In "Friday 12 March" the weekday only repeats the date.
     exact = {day.start for day in found if any(map(str.isdigit, text[day.start : day.end]))}
-    return sorted((day for day in found if not {day.end + 1, day.end + 2, day.end + 5} & exact), key=lambda day: day.start)
+    return sorted(
+        (day for day in found if not {day.end + 1, day.end + 2, day.end + 5} & exact), key=lambda day: day.start
+    )
 
 
 def clocks(text: str) -> Iterator[Clock]:

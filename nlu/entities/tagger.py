@@ -20,7 +20,7 @@ from nlu.rasa.training import Example
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _OUTSIDE = "O"
-_EXAMPLES_WANTED = 120  # for each intent; fewer are made up to this by swapping values
+_EXAMPLES_WANTED = 200  # for each intent; fewer are made up to this by swapping values
 _MANY_EXAMPLES = 3000
 _DIMENSIONS_FOR_FEW, _DIMENSIONS_FOR_MANY = 96, 24
 _VECTOR_SCALE = 0.3
@@ -107,8 +107,14 @@ def _shape(word: str) -> str:
 def _labels(example: Example) -> Iterator[str]:
     previous = None
     for token in _tokens(example.text):
-        entity = next((found for found in example.entities if found.start < token.end() and token.start() < found.end), None)
-        yield f"{'I' if entity is previous else 'B'}{entity.entity}\t{entity.role or ''}\t{entity.group or ''}" if entity else _OUTSIDE
+        entity = next(
+            (found for found in example.entities if found.start < token.end() and token.start() < found.end), None
+        )
+        yield (
+            f"{'I' if entity is previous else 'B'}{entity.entity}\t{entity.role or ''}\t{entity.group or ''}"
+            if entity
+            else _OUTSIDE
+        )
         previous = entity
 
 

@@ -69,7 +69,9 @@ class Domain:
         for key in self.KEYS:
             if value := file[key].plain():
                 before = self.as_written.get(key)
-                self.as_written[key] = value if not before else before | value if isinstance(value, dict) else before + value
+                self.as_written[key] = (
+                    value if not before else before | value if isinstance(value, dict) else before + value
+                )
 
     def slot(self, name: str) -> Slot:
         return self.slots.get(name) or Slot(name)

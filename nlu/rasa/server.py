@@ -7,6 +7,7 @@ from nlu.parse import Entity, Parse
 log = logging.getLogger(__name__)
 
 _SECONDS = 10
+_LIKENESS_WHEN_SURE = 0.8  # Rasa is sure of nearly everything, so the knowledge must still get its chance
 _FALLBACK = "nlu_fallback"
 
 
@@ -35,4 +36,7 @@ class RasaServer:
         ]
         ranking = [(rank["name"], rank["confidence"]) for rank in parsed.get("intent_ranking", [])]
         ranking = [rank for rank in ranking if rank[0] != _FALLBACK]
-        return Parse(None if name == _FALLBACK else name, top.get("confidence") or 0, ranking, entities)
+        confidence = top.get("confidence") or 0
+        return Parse(
+            None if name == _FALLBACK else name, confidence, ranking, entities, _LIKENESS_WHEN_SURE * confidence
+        )

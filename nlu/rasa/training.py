@@ -65,7 +65,9 @@ def read_example(line: Node, intent: str) -> Example:
         try:
             labels = json.loads(found["json"]) if found["json"] else found.groupdict()
             entities += [
-                Entity(label["entity"], label.get("value") or found["text"], *span, label.get("role"), label.get("group"))
+                Entity(
+                    label["entity"], label.get("value") or found["text"], *span, label.get("role"), label.get("group")
+                )
                 for label in (labels if isinstance(labels, list) else [labels])
             ]
         except (ValueError, KeyError, TypeError):

@@ -30,7 +30,9 @@ _TRIES_AT_START = 4
 
 def connect(settings: Settings) -> Bot:
     if not settings.telegram_token:
-        raise AskwellError("No Telegram token is set. Get one from @BotFather and put ASKWELL_TELEGRAM_TOKEN=... in .env.")
+        raise AskwellError(
+            "No Telegram token is set. Get one from @BotFather and put ASKWELL_TELEGRAM_TOKEN=... in .env."
+        )
     proxy = settings.telegram_proxy.get_secret_value() if settings.telegram_proxy else None
     try:
         session = AiohttpSession(proxy, api=TelegramAPIServer.from_base(settings.telegram_api))
@@ -91,4 +93,6 @@ def _announce(me: types.User, pairing_code: str | None) -> None:
     log.info("Serving https://t.me/%s", me.username)
     if pairing_code:
         link = f"https://t.me/{me.username}?start={pairing_code}"
-        log.info("Only the owner may use this bot. To become the owner, send it /start %s or open %s", pairing_code, link)
+        log.info(
+            "Only the owner may use this bot. To become the owner, send it /start %s or open %s", pairing_code, link
+        )

@@ -24,7 +24,9 @@ class ActionServer:
     def __init__(self, url: str) -> None:
         self._url = url
 
-    def call(self, name: str, tracker: Tracker, speech: Speech, candidates: list[Event] | None = None) -> list[Event] | None:
+    def call(
+        self, name: str, tracker: Tracker, speech: Speech, candidates: list[Event] | None = None
+    ) -> list[Event] | None:
         """Say the action's responses and return its events; None if it declines. `candidates` are slots to validate."""
         if not self._url:
             log.error("The action %s needs an action server: set action_server, or name one in endpoints.yml", name)
@@ -58,7 +60,9 @@ def _request(name: str, tracker: Tracker, candidates: list[Event]) -> dict[str, 
     script, address = tracker.script, tracker.turn.message.address
     latest_action = next((event["name"] for event in reversed(script.events) if event["event"] == "action"), None)
     # The SDK validates the unbroken run of slot events that ends the list.
-    marker = [{"event": "action", "name": script.form or name}] if name.startswith(("validate_", "action_validate")) else []
+    marker = (
+        [{"event": "action", "name": script.form or name}] if name.startswith(("validate_", "action_validate")) else []
+    )
     return {
         "next_action": name,
         "sender_id": address.user if address.is_private else address.conversation_id,

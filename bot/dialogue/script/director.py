@@ -1,5 +1,6 @@
 """Deciding whether a message is for the operator's script, and keeping a form going through interruptions."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,7 @@ from bot.dialogue.script.slot_types import complaint, takes_any_text
 from bot.dialogue.script.tracker import Tracker
 from bot.dialogue.turn import Turn, joined
 from core.answers import Step
+from core.text.words import words
 from nlu.builtin import Builtin
 from nlu.facts import stated_fact
 from nlu.question import is_question
@@ -23,6 +25,10 @@ from nlu.rasa.project import Project
 
 _SURE_INTENT = 0.9
 _RASA_INTENTS = {"restart": "action_restart", "session_start": SESSION_START}
+_OFFER = re.compile(
+    r"(?:(?:how|what) about|maybe|(?:can|could) (?:we|you|i) (?:do|make it|come)|is|would|does|а|можно|может|давайте)?"
+    r"(?: ?\b(?:on|at|the|an?|for|be|ok|okay|fine|possible|work|instead|please|в|во|на|подойдет)\b)*"
+)
 _NOT_REQUESTS = ("out_of_scope", "nlu_fallback")
 
 
@@ -58,6 +64,8 @@ class Director:
         tracker = performance.tracker
         self._open_session(performance)
         finished, tracker.script.just_finished = tracker.script.just_finished, None
+        if turn.parse.intent and self._questions.claims(turn):
+            turn.parse = replace(turn.parse, intent=None)
         tracker.intent = self._intent(turn)
         if tracker.intent in _RASA_INTENTS:
             performance.act(_RASA_INTENTS[tracker.intent])
@@ -99,13 +107,8 @@ class Director:
         prediction = performance.predict()
         if tracker.intent in (None, *_NOT_REQUESTS) or not (prediction and prediction.action):
             return self._fall_back(performance, turn)
-        if not turn.builtin and turn.parse.confidence < _SURE_INTENT:
-            if stated_fact(turn.text) and not turn.parse.entities:
-                return None
-            if answer := self._questions.answer_if_surer(turn, turn.parse.confidence):
-                tracker.undo_turn()
-                turn.parse = replace(turn.parse, intent=None)
-                return answer
+        if stated_fact(turn.text) and turn.parse.confidence < _SURE_INTENT and not turn.parse.entities:
+            return None
         return self._played(performance, turn)
 
     def _fall_back(self, performance: Performance, turn: Turn) -> Reply | None:
@@ -127,10 +130,11 @@ class Director:
         is_aside = turn.builtin not in (None, Builtin.AFFIRM, Builtin.DENY)
         asks = is_question(turn.text) and not takes_any_text(slot) and not turn.text.startswith("/")
         is_request = bool(prediction and prediction.action) and tracker.intent not in (None, *_NOT_REQUESTS)
-        if asks and not is_aside and (answer := self._questions.answer_if_surer(turn, turn.parse.confidence * is_request)):
+        if asks and not (is_aside or is_request or _is_plain_value(turn)) and self._questions.can_answer(turn):
             tracker.script.trail.pop()
-            return self._resumed(performance, answer)
-        filling = Filling() if is_aside else fill(tracker, open_entities=self._open_entities)
+            return self._resumed(performance, self._questions.answer(turn, turn.text))
+        is_other_matter = is_aside or (asks and not is_request and not _is_plain_value(turn))
+        filling = Filling() if is_other_matter else fill(tracker, open_entities=self._open_entities)
         is_elsewhere = asks or (is_request and not turn.builtin and not takes_any_text(slot))
         if is_elsewhere and filling.values.get(slot.name) == turn.message.text.strip():
             del filling.values[slot.name]  # "do you have parking?" is nobody's name
@@ -167,3 +171,11 @@ class Director:
             turn.state.last = LastAnswer(steps=[Step("step_intent", {"intent": turn.parse.intent})])
             reply.steps = turn.worded(turn.state.last.steps)
         return reply
+
+
+def _is_plain_value(turn: Turn) -> bool:
+    """ "Friday?" and "how about Friday?" offer a value; "are you open on Friday?" asks something."""
+    rest = turn.text
+    for entity in turn.parse.entities:
+        rest = rest.replace(turn.text[entity.start : entity.end], "")
+    return bool(turn.parse.entities) and bool(_OFFER.fullmatch(" ".join(words(rest))))

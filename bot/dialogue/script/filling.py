@@ -96,7 +96,9 @@ def _mappings(slot: Slot, *, in_form: bool) -> tuple[Mapping, ...]:
 
 
 def _entity_keys(slot: Slot) -> set[tuple[str, str | None, str | None]]:
-    return {(mapping.entity, mapping.role, mapping.group) for mapping in _mappings(slot, in_form=True) if mapping.entity}
+    return {
+        (mapping.entity, mapping.role, mapping.group) for mapping in _mappings(slot, in_form=True) if mapping.entity
+    }
 
 
 def _applies(tracker: Tracker, mapping: Mapping) -> bool:
@@ -155,7 +157,9 @@ def _direct_answer(tracker: Tracker, slot: Slot, open_entities: frozenset[str]) 
 
 
 def _direct_value(tracker: Tracker, slot: Slot) -> Any:
-    kinds = {expected_entity(slot)} | ({NUMBER, "amount-of-money"} if expected_entity(slot) in (NUMBER, "amount-of-money") else set())
+    kinds = {expected_entity(slot)} | (
+        {NUMBER, "amount-of-money"} if expected_entity(slot) in (NUMBER, "amount-of-money") else set()
+    )
     values = [entity.value for entity in tracker.turn.parse.entities if entity.entity in kinds]
     return values[0] if len(values) == 1 else None
 

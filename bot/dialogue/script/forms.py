@@ -32,7 +32,9 @@ class Forms:
         stale = [slot_event(slot, None) for slot in required if slot in tracker.script.spent]
         tracker.apply([*stale, form_event(name), slot_event(REQUESTED_SLOT, None)])
         filling = fill(tracker, activating=True) if self._is_called_by_message() else Filling()
-        filling.values = {slot: tracker.get(slot) for slot in required if tracker.get(slot) is not None} | filling.values
+        filling.values = {
+            slot: tracker.get(slot) for slot in required if tracker.get(slot) is not None
+        } | filling.values
         self._advance(filling, self._validated(filling))
 
     def take(self, filling: Filling) -> bool:
@@ -41,6 +43,7 @@ class Forms:
         if tracker.script.offered and self._turn.builtin in (Builtin.AFFIRM, Builtin.DENY):
             offered, tracker.script.offered = tracker.script.offered, {}
             if self._turn.builtin is Builtin.DENY:
+                tracker.begin("action", str(tracker.script.form))
                 self._ask(next(iter(offered)))
                 return True
             filling = Filling(offered)
@@ -49,7 +52,9 @@ class Forms:
         changed = {event["name"] for event in events if event["event"] == "slot"}
         # A validator may extract slots itself, or set the same ones again on every call.
         news = {e["name"] for e in events if e["event"] == "slot" and e["value"] != tracker.get(e["name"])}
-        if not (wanted & (news | (changed & filling.values.keys())) or wanted & {slot.name for slot in filling.invalid}):
+        if not (
+            wanted & (news | (changed & filling.values.keys())) or wanted & {slot.name for slot in filling.invalid}
+        ):
             return False
         assert tracker.script.form
         tracker.begin("action", tracker.script.form)

@@ -56,7 +56,9 @@ class Performance:
                 if tracker.rewound or (last and last[0].name == tracker.script.form):
                     return
                 prediction = self.predict()
-                action, self.awaits_reply = (prediction.action, prediction.awaits_reply) if prediction else (None, False)
+                action, self.awaits_reply = (
+                    (prediction.action, prediction.awaits_reply) if prediction else (None, False)
+                )
             if not action or action == "action_listen":
                 return
             self.act(action)
@@ -83,7 +85,7 @@ class Performance:
         return turn.reply(
             text,
             status="asking" if is_asking else "answered",
-            confidence=1 if in_form else turn.parse.confidence or 1,
+            confidence=round(turn.parse.confidence, 3) if turn.parse.intent and not in_form else 1,
             values=[text] if is_stock_answer else [],
             buttons=speech.buttons,
             buttons_answer_question=is_asking,

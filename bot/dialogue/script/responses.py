@@ -46,7 +46,9 @@ def respond(tracker: Tracker, name: str, variables: dict[str, Any] | None = None
     return {
         "text": _filled(chosen.get("text", ""), values),
         "image": _filled(chosen.get("image", ""), values),
-        "buttons": [{key: _filled(text, values) for key, text in button.items()} for button in chosen.get("buttons", [])],
+        "buttons": [
+            {key: _filled(text, values) for key, text in button.items()} for button in chosen.get("buttons", [])
+        ],
     }
 
 
@@ -62,4 +64,6 @@ def _filled(template: str, values: dict[str, Any]) -> str:
 
 
 def _same(value: Any, wanted: Any) -> bool:
-    return value.casefold() == wanted.casefold() if isinstance(value, str) and isinstance(wanted, str) else value == wanted
+    return (
+        value.casefold() == wanted.casefold() if isinstance(value, str) and isinstance(wanted, str) else value == wanted
+    )

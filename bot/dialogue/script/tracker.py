@@ -51,7 +51,10 @@ class Tracker:
     def apply(self, events: Iterable[Event]) -> None:
         for event in events:
             self._change(event)
-            self.script.events = [*self.script.events[1 - _EVENTS_KEPT :], event | {"timestamp": self.turn.now.timestamp()}]
+            self.script.events = [
+                *self.script.events[1 - _EVENTS_KEPT :],
+                event | {"timestamp": self.turn.now.timestamp()},
+            ]
         if self.script.trail:
             last = self.script.trail[-1]
             last.form_after, last.slots_after = self.script.form, self._influences()

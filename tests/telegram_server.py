@@ -1,0 +1,189 @@
+"""A stand-in for the Bot API that enforces its documented offsets, limits and errors."""
+
+import asyncio
+import itertools
+import json
+import re
+import threading
+import time
+from collections import defaultdict, deque
+
+from aiohttp import web
+
+TOKEN = "4242:correct-horse-battery"
+BOT = {"id": 4242, "is_bot": True, "first_name": "Test", "username": "test_bot"}
+
+
+class ApiError(Exception):
+    def __init__(self, code, description, **parameters):
+        self.code = code
+        self.body = {"ok": False, "error_code": code, "description": description, "parameters": parameters}
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def chat_of(chat_id):
+    return {"id": chat_id, "type": "private" if chat_id > 0 else "supergroup"}
+
+
+def user_of(user_id, **fields):
+    return {"id": user_id, "is_bot": False, "first_name": f"User {user_id}", **fields}
+
+
+class TelegramServer:
+    def __init__(self):
+        self.pending = []  # updates that no poll has confirmed
+        self.calls = []
+        self.faults = defaultdict(deque)  # errors for a method to raise first
+        self.members = set()
+        self._sent = defaultdict(deque)
+        self._notices = {}
+        self._ids = itertools.count(1000)
+        self._poll = None
+        self._changed = threading.Condition()
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self.url = asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+
+    async def _start(self):
+        app = web.Application()
+        app.router.add_post("/bot{token}/{method}", self._handle)
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def close(self):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    # What people do.
+
+    def push(self, **update):
+        update.setdefault("update_id", next(self._ids))
+        self._loop.call_soon_threadsafe(self._arrive, update)
+        return update
+
+    def message(self, user, text=None, chat=None, **fields):
+        content = {} if text is None else {"text": text}
+        sender = user if isinstance(user, dict) else user_of(user)
+        base = {"message_id": next(self._ids), "date": int(time.time()), "chat": chat_of(chat or sender["id"])}
+        return base | {"from": sender} | content | fields
+
+    def say(self, *args, **fields):
+        return self.push(message=self.message(*args, **fields))["message"]
+
+    def ask(self, user, text, chat=None, **fields):
+        return self.reply_in(self.say(user, text, chat, **fields)["chat"]["id"])
+
+    def press(self, user, message, title, **changes):
+        """Press the button whose title holds `title`, and return the notice that answers it."""
+        button = next(button for button in buttons(message) if title in button["text"])
+        query = {"id": str(next(self._ids)), "from": user_of(user), "chat_instance": "1", "message": message}
+        query |= {"data": button["callback_data"]} | changes
+        self.push(callback_query=query)
+        self.wait_for(lambda: query["id"] in self._notices)
+        return self._notices[query["id"]]
+
+    def reply_in(self, chat):
+        self.wait_for(lambda: self._sent[chat])
+        return self._sent[chat].popleft()
+
+    def unread(self, chat):
+        return list(self._sent[chat])
+
+    def called(self, method):
+        return [fields for name, fields in self.calls if name == method]
+
+    def wait_for(self, condition):
+        with self._changed:
+            assert self._changed.wait_for(condition, timeout=180), "the bot did not respond"
+
+    # What the bot calls.
+
+    def _arrive(self, update):
+        self.pending.append(update)
+        if self._poll and not self._poll.done():
+            self._poll.set_result(None)
+
+    async def _handle(self, request):
+        method, form = request.match_info["method"], await request.post()
+        fields = {key: value if isinstance(value, str) else value.file.read() for key, value in form.items()}
+        self._record(lambda: self.calls.append((method, fields)))
+        try:
+            if request.match_info["token"] != TOKEN:
+                raise ApiError(401, "Unauthorized")
+            if self.faults[method]:
+                raise self.faults[method].popleft()
+            return web.json_response({"ok": True, "result": await getattr(self, f"api_{method}")(**fields)})
+        except ApiError as error:
+            return web.json_response(error.body, status=error.code)
+
+    def _record(self, change):
+        with self._changed:
+            change()
+            self._changed.notify_all()
+
+    async def api_getMe(self):
+        return BOT
+
+    async def api_getUpdates(self, offset="0", **fields):
+        self.pending = [update for update in self.pending if update["update_id"] >= int(offset)]
+        self._record(lambda: None)
+        if self._poll and not self._poll.done():
+            self._poll.set_exception(ApiError(409, "Conflict: terminated by other getUpdates request"))
+        if not self.pending:
+            self._poll = poll = self._loop.create_future()
+            self._loop.call_later(min(50, int(fields["timeout"])), lambda: poll.done() or poll.set_result(None))
+            await poll
+        return self.pending[: int(fields.get("limit", 100))]
+
+    async def api_sendMessage(self, chat_id, text="", entities="[]", reply_markup="{}", **fields):
+        assert "parse_mode" not in fields
+        if not text.strip():
+            raise ApiError(400, "Bad Request: message text is empty")
+        if units(text) > 4096:
+            raise ApiError(400, "Bad Request: message is too long")
+        if any(entity["offset"] + entity["length"] > units(text) for entity in json.loads(entities)):
+            raise ApiError(400, "Bad Request: can't parse entities")
+        shown = {"text": text, "entities": json.loads(entities), "reply_markup": json.loads(reply_markup) or None}
+        if any(not 0 < len(button.get("callback_data", "url").encode()) <= 64 for button in buttons(shown)):
+            raise ApiError(400, "Bad Request: BUTTON_DATA_INVALID")
+        return self._deliver(int(chat_id), shown, fields)
+
+    async def api_sendDocument(self, chat_id, document, **fields):
+        content = fields.pop(document.removeprefix("attach://")).decode()
+        return self._deliver(int(chat_id), {"content": content}, fields)
+
+    def _deliver(self, chat, shown, fields):
+        message = self.message(BOT, chat=chat) | shown
+        message["replies_to"] = json.loads(fields.get("reply_parameters", "{}")).get("message_id")
+        if thread := fields.get("message_thread_id"):
+            message |= {"message_thread_id": int(thread), "is_topic_message": True}
+        self._record(lambda: self._sent[chat].append(message))
+        return message
+
+    async def api_answerCallbackQuery(self, callback_query_id, text=""):
+        if len(text) > 200:
+            raise ApiError(400, "Bad Request: MESSAGE_TOO_LONG")
+        self._record(lambda: self._notices.update({callback_query_id: text}))
+        return True
+
+    async def api_sendChatAction(self, **_):
+        return True
+
+    async def api_setMyCommands(self, commands, **_):
+        for command in json.loads(commands):
+            if not re.fullmatch("[a-z0-9_]{1,32}", command["command"]) or not 0 < len(command["description"]) <= 256:
+                raise ApiError(400, "Bad Request: BOT_COMMAND_INVALID")
+        return True
+
+    async def api_getChatMember(self, chat_id, user_id):
+        status = "member" if (int(chat_id), int(user_id)) in self.members else "left"
+        return {"status": status, "user": user_of(int(user_id))}
+
+
+def buttons(message):
+    return [button for row in (message["reply_markup"] or {}).get("inline_keyboard", []) for button in row]

@@ -1,0 +1,138 @@
+"""Follow-ups, the built-in intents and profiles."""
+
+import pytest
+
+from tests.helpers import Person, bot_in
+
+PLANS = {
+    "knowledge/plans.md": """
+        # Plans
+        ## Basic plan
+        It costs $5 a month. The storage limit is 10 GB.
+        ## Pro plan
+        It costs $15 a month. The storage limit is 500 GB.
+        # Branches
+        The Leeds branch opens at 8:00. The Bristol branch opens at 10:30.
+    """
+}
+
+
+@pytest.fixture(scope="module")
+def plans(tmp_path_factory):
+    return bot_in(tmp_path_factory.mktemp("plans"), PLANS)
+
+
+@pytest.mark.parametrize(
+    ("messages", "wanted"),
+    [
+        (["how much is the Tailwind", "what does it weigh?"], "22 kg"),
+        (["how much is the Tailwind", "and the Ridgeway?"], "£1,150"),
+        (["how much is the Tailwind", "thanks", "what is its range"], "80 km"),
+        (["how much is the Towpath", "and the Ridgeway?", "what does it weigh", "what about the other one?"], "13 kg"),
+        (["how long is delivery to Ireland", "and to France?"], "ten working days"),
+        (["how long does delivery to ireland take", "what about france"], "ten working days"),
+        (["how much is standard delivery", "and express?"], "£35"),
+        (["tell me about the Ridgeway", "how long is the warranty"], "ten years"),
+        (["how much is", "a safety check"], "£25"),
+    ],
+)
+def test_follow_ups(customer, messages, wanted):
+    assert wanted in [customer(text) for text in messages][-1].values[0]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "when are you open on saturday",
+        "how much does it cost to hire a bike",
+        "what time is breakfast",
+        "is there a student discount",
+    ],
+)
+def test_history_does_not_spoil_a_new_question(demo, customer, question):
+    customer("how much is the Tailwind")
+    assert customer(question).text == Person(demo)(question).text
+
+
+def test_reset_ends_the_topic(customer):
+    customer("how much is the Tailwind")
+    customer("/reset")
+    assert "Tailwind" not in customer("what does it weigh").question
+
+
+def test_a_replied_to_answer_is_the_context(customer):
+    first = customer("how much is the Towpath")
+    customer("how much is the Tailwind")
+    assert customer("what does it weigh", replied_to=first.text).values == ["13 kg"]
+
+
+def test_two_questions_get_two_answers(customer):
+    assert customer("hi! how much is the Towpath and what does it weigh?").values == ["£540", "13 kg"]
+
+
+def test_an_ambiguous_pronoun_is_asked_about(customer):
+    customer("should I get the Towpath or the Ridgeway?")
+    reply = customer("how much is it")
+    assert (reply.status, [button.title for button in reply.buttons]) == ("asking", ["Towpath", "Ridgeway"])
+    assert customer(reply.buttons[1].says).values == ["£1,150"]
+
+
+def test_an_ambiguous_question_is_asked_about(plans):
+    person = Person(plans)
+    choices = {button.title: button.says for button in person("what is the storage limit").buttons}
+    assert choices.keys() == {"Basic plan", "Pro plan"}
+    assert person(choices["Pro plan"]).values == ["500 GB"]
+
+
+def test_wrong_offers_another_and_more_goes_on(customer):
+    assert customer("how much is a safety check").values == ["£25"]
+    more = customer("tell me more").text
+    assert "£75" in more
+    assert "£25" not in more
+    assert "handbook.md" in customer("how did you get that?").text
+    assert "£25" not in customer("that's wrong").text
+
+
+def test_facts_change_answers_and_stay_with_their_user(plans):
+    person = Person(plans)
+    person("I live in Bristol")
+    person("my plan is Pro")
+    assert person("when does the branch in my city open").values == ["10:30"]
+    assert person("what is the storage limit").values == ["500 GB"]
+    assert Person(plans)("where do I live").status == "declined"
+    assert "Bristol" not in Person(plans, person.name, "group")("when does the branch in my city open").question
+
+
+def test_a_missing_fact_is_asked_for_and_the_question_then_answered(plans):
+    person = Person(plans)
+    assert person("what is the storage limit on my plan").status == "asking"
+    assert person("my plan is Basic").values == ["10 GB"]
+
+
+def test_interests_settle_an_ambiguous_question(plans):
+    person = Person(plans)
+    person("how much is the Basic plan")
+    person("/reset")
+    assert person("what is the storage limit").values == ["10 GB"]
+
+
+def test_the_profile_is_shown_edited_and_obeyed(customer):
+    customer("my name is Ada")
+    customer("/profile city Leeds")
+    customer("/profile answers short")
+    assert all(value in customer("/profile").text for value in ("Ada", "Leeds", "short"))
+    assert "Ada" in customer("hello").text
+    assert customer("how much is a safety check").text.startswith("£25\n")
+    customer("/profile city -")
+    assert "Leeds" not in customer("/profile").text
+    customer("answer in Russian please")
+    assert "Пожалуйста" in customer("thank you").text
+
+
+def test_ok_and_product_names_do_not_switch_the_language(customer):
+    customer("привет")
+    assert [customer(text).language for text in ("ok", "Ridgeway", "where is the shop")] == ["ru", "ru", "en"]
+
+
+def test_an_overlong_message_names_the_limit(customer):
+    assert "4096" in customer("why " * 2000).text

@@ -1,0 +1,102 @@
+from datetime import datetime, timedelta
+
+import pytest
+from sqlmodel import select
+
+from bot.store.tables import FinishedForm
+from tests.helpers import Person, bot_in, demo_copy
+
+TABLE = """
+    nlu:
+    - intent: table
+      examples: |
+        - book a table
+        - I'd like to reserve a table for tomorrow
+    slots:
+      guests: {type: float, min_value: 1, max_value: 8}
+      outside: {type: bool}
+    forms:
+      table_form: {required_slots: [guests, outside, email, comment]}
+"""
+
+
+def finished(person):
+    with person.bot.database.read() as session:
+        forms = session.exec(select(FinishedForm).where(FinishedForm.user_id == person.address.user_id))
+        return [form.slots for form in forms]
+
+
+def test_one_message_fills_several_slots_and_the_form_is_stored(customer):
+    assert "What name" in customer("book a full service for 14 March 2031").text
+    customer("my name is Ada")
+    assert "Thank you, Ada" in customer("07700 900123").text
+    assert finished(customer) == [
+        {"service": "full service", "date": "2031-03-14", "name": "Ada", "phone": "07700900123"}
+    ]
+
+
+def test_a_correction_changes_its_slot_and_fills_no_other(customer):
+    customer("book a full service for 14 March 2031")
+    reply = customer("no, tomorrow")
+    assert reply.slots["date"] == str(datetime.now().astimezone().date() + timedelta(1))
+    assert "name" not in reply.slots
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"), [("are you open on sunday?", "closed on"), ("do you sell kayaks?", "couldn't find")]
+)
+def test_a_question_in_the_middle_fills_nothing_and_the_form_resumes(customer, question, answer):
+    before = customer("book a full service for 14 March 2031").slots
+    reply = customer(question)
+    assert answer in reply.text
+    assert reply.text.endswith("What name should I put on the booking?")
+    assert reply.slots == before
+
+
+@pytest.mark.parametrize("word", ["Stop", "/cancel", "never mind", "отмена"])
+def test_stop_cancels_where_free_text_is_expected(customer, word):
+    customer("book a full service for tomorrow")
+    assert customer(word).slots == {}
+    assert finished(customer) == []
+
+
+def test_a_second_booking_starts_empty_and_offers_known_details(customer):
+    for text in ("book a full service for tomorrow", "Ada", "07700 900123"):
+        customer(text)
+    assert "What does the bike need" in customer("book a service").text
+    customer("flat tyre")
+    assert "shall I use Ada?" in customer("friday").text
+    customer("yes")
+    assert customer("no").text == "What number can the workshop reach you on?"
+    customer("07700 900999")
+    assert [(form["name"], form["phone"]) for form in finished(customer)] == [
+        ("Ada", "07700900123"),
+        ("Ada", "07700900999"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "question", ["how much is a full service", "how long does a repair take", "what is a safety check"]
+)
+def test_a_knowledge_question_does_not_start_the_form(customer, question):
+    assert "requested_slot" not in customer(question).slots
+
+
+def test_state_survives_a_restart(tmp_path):
+    Person(bot_in(demo_copy(tmp_path)), "ada")("book a full service for tomorrow")
+    assert Person(bot_in(tmp_path), "ada")("Ada").slots["name"] == "Ada"
+
+
+def test_slots_are_validated_by_type(tmp_path):
+    person = Person(bot_in(tmp_path, {"domain.yml": TABLE}))
+    person("book a table")
+    steps = [
+        ("lots", "from 1 to 8"), ("twelve", "from 1 to 8"), ("four of us", "outside"), ("maybe", "yes or no"),
+        ("yep", "e-mail"), ("ada at home", "doesn't look like"), ("it's ada@example.com", "comment"),
+        ("can we bring a {cake}?", "recorded"),
+    ]  # fmt: skip
+    for text, wanted in steps:
+        assert wanted in person(text).text
+    assert finished(person) == [
+        {"guests": 4, "outside": True, "email": "ada@example.com", "comment": "can we bring a {cake}?"}
+    ]
