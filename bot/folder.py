@@ -31,6 +31,9 @@ class BotFolder:
     def knowledge(self) -> Path:
         return self.path / "knowledge"
 
+    def database(self) -> Path:
+        return self.state() / "askwell.db"
+
     def state(self) -> Path:
         """The demo is part of the installation, which may be read-only, so its state lives with the user."""
         state = user_data_path("askwell") / "demo" if self.is_demo else self.path / ".askwell"

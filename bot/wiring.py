@@ -57,7 +57,7 @@ def build_bot(
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
     knowledge = Knowledge(folder.knowledge, settings.restricted, state, models)
     changes = knowledge.update(progress)
-    database = Database(database_path or state / "askwell.db")
+    database = Database(database_path or folder.database())
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
     answerers: list[Answerer] = [

@@ -28,7 +28,9 @@ People = Annotated[list[str], BeforeValidator(_people)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ASKWELL_", extra="ignore", env_ignore_empty=True)
+    model_config = SettingsConfigDict(
+        env_prefix="ASKWELL_", extra="ignore", env_ignore_empty=True, env_file_encoding="utf-8-sig"
+    )
 
     name: str = ""
     language: Literal["en", "ru"] | None = None
@@ -83,7 +85,7 @@ SECRETS = {name for name, field in Settings.model_fields.items() if "SecretStr" 
 def load_settings(folder: Path) -> Settings:
     written = _read_file(folder / SETTINGS_FILE)
     try:
-        return Settings(_env_file=folder / ".env", _env_file_encoding="utf-8-sig", **written)
+        return Settings(_env_file=folder / ".env", **written)  # type: ignore[call-arg]
     except ValidationError as error:
         first = error.errors()[0]
         raise AskwellError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from None

@@ -15,6 +15,7 @@ class Part:
     style: Literal["plain", "strong", "note"] = "plain"
 
 
+_CERTAIN_ENOUGH = 0.65
 GAP = Part("\n\n")
 
 
@@ -22,7 +23,8 @@ def word_answer(candidate: Candidate, say: Catalogue) -> list[Part]:
     answer = _emphasised(candidate.text, candidate.values[0] if candidate.values else "", candidate.sources[0].quote)
     cited = "; ".join(citation(source, say) for source in candidate.sources)
     if not candidate.conflicts:
-        return [*answer, GAP, Part(say("source", citation=cited), "note")]
+        hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < _CERTAIN_ENOUGH else []
+        return [*hedge, *answer, GAP, Part(say("source", citation=cited), "note")]
     parts = [Part(say("conflict")), GAP, *answer, Part(f"\n{cited}", "note")]
     for source in candidate.conflicts:
         parts += [GAP, Part(source.quote), Part(f"\n{citation(source, say)}", "note")]

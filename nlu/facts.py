@@ -116,7 +116,8 @@ def _is_value(key: str, value: str, *, sure: bool) -> bool:
         return sum(map(str.isdigit, value)) >= (6 if key == "phone" else 1)
     if not found or found[0] in FUNCTION_WORDS or len(found) > 3:
         return False
-    is_named = (value[0].isupper() and not value.isupper()) or value.replace("-", "").isalnum() and value[-1].isdigit()
+    is_code = value.replace("-", "").isalnum() and value[-1].isdigit()
+    is_named = is_code or (value[0].isupper() and not value.isupper())
     if sure:
         return value.istitle() or FUNCTION_WORDS.isdisjoint(found)
     return is_named or (key in _KEYS and len(found) == 1 and not _STATE.fullmatch(found[0]))

@@ -11,13 +11,13 @@ from nlu.builtin import builtin_intent
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
 from nlu.entities.listed import ListedEntities
 from nlu.parse import Entity, Parse, Parser
-from nlu.question import is_question
+from nlu.question import mood
 from nlu.rasa.payload import read_payload
 from nlu.rasa.project import Project
 from nlu.trained import Trained, load_or_train
 
 _ACCEPTED = 0.5
-_ACCEPTED_AS_QUESTION = 0.8  # for an intent whose examples are all requests, such as "book a service"
+_ACCEPTED_IN_A_NEW_MOOD, _NEW_MOOD_DISCOUNT = 0.7, 0.15
 _RANKED = 10
 _FEW_INTENTS = 4  # so few are rarely confused, and do not repay a second model
 _FOREIGN_SHARE = 0.15
@@ -53,7 +53,10 @@ class LocalParser:
     def _recognise(self, text: str, trained: Trained) -> Parse:
         ranking, likeness = trained.classifier.rank(text, self.embedders)
         intent, confidence = ranking[0]
-        needed = _ACCEPTED_AS_QUESTION if intent in trained.never_asked and is_question(text) else _ACCEPTED
+        needed = _ACCEPTED
+        # "What is a service?" is close to "book a service" in meaning, but no example of that asks in this way.
+        if mood(text) != "statement" and (intent, mood(text)) not in trained.moods:
+            needed, likeness = _ACCEPTED_IN_A_NEW_MOOD, likeness - _NEW_MOOD_DISCOUNT
         # To an English model all Russian looks alike.
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
         accepted = intent if confidence >= needed and is_legible else None

@@ -2,6 +2,7 @@
 
 import re
 from itertools import takewhile
+from typing import Literal
 
 from core.answers import AnswerType, Question
 from core.scope import PUBLIC
@@ -63,6 +64,12 @@ def is_question(text: str) -> bool:
     plain = " ".join(words(text))
     asking = _ASKING_WORD.search(plain)
     return "?" in text or bool(_YES_NO.search(plain)) or bool(asking and plain[: asking.start()].count(" ") < 3)
+
+
+def mood(text: str) -> Literal["statement", "yes/no question", "open question"]:
+    if not is_question(text):
+        return "statement"
+    return "yes/no question" if _expected(text)[0] in (AnswerType.YES_NO, AnswerType.TOPIC) else "open question"
 
 
 def _expected(text: str) -> tuple[AnswerType, str]:

@@ -11,7 +11,8 @@ _SECOND_QUESTION = (
     r"|что|кто|где|когда|как\w*|сколько|почему|\w+ ли)\b"
 )
 _BETWEEN = re.compile(
-    rf"(?<=\?)\s+(?:(?:and also|and|also|и еще|и|а)\b,? )?|\n+|,? (?:and also|and|also|и|а также) (?={_SECOND_QUESTION})",
+    rf"(?<=\?)\s+(?:(?:and also|and|also|и еще|и|а)\b,? )?|\n+"
+    rf"|,? (?:and also|and|also|и|а также) (?={_SECOND_QUESTION})",
     re.IGNORECASE,
 )
 _LEFT_HANGING = re.compile(

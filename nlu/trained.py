@@ -13,7 +13,7 @@ from core.models.embedder import Embedder
 from nlu.builtin import Builtin, builtin_intent
 from nlu.entities.tagger import EntityTagger
 from nlu.intents import IntentClassifier
-from nlu.question import is_question
+from nlu.question import mood
 from nlu.rasa.training import Example
 
 
@@ -22,7 +22,7 @@ class Trained:
     classifier: IntentClassifier
     tagger: EntityTagger | None
     stand_ins: dict[Builtin, list[str]]  # the operator's intents that cover a built-in one, the closest first
-    never_asked: frozenset[str]  # intents none of whose examples is a question
+    moods: frozenset[tuple[str, str]]  # each intent with each mood that its examples are in
 
 
 def load_or_train(examples: Sequence[Example], embedders: Sequence[Embedder], folder: Path) -> Trained:
@@ -47,10 +47,9 @@ def train(examples: Sequence[Example], embedders: Sequence[Embedder]) -> Trained
     stand_ins: dict[Builtin, list[str]] = {}
     for (builtin, intent), _ in covered.most_common():
         stand_ins.setdefault(builtin, []).append(intent)
-    asked = {example.intent for example in examples if is_question(example.text)}
     return Trained(
         IntentClassifier(examples, embedders),
         EntityTagger(examples, embedders[0]) if any(example.entities for example in examples) else None,
         stand_ins,
-        frozenset({example.intent for example in examples} - asked),
+        frozenset((example.intent, mood(example.text)) for example in examples),
     )

@@ -19,7 +19,6 @@ from retrieval.signals import common_signals, is_casual, shortlist
 _SURE = 0.7
 _HEADING_CONFIDENCE = 0.9
 _SECTION_SHOWN = 1200
-_SURE_MARGIN = 3
 _MOST_READ = 3
 _CHARACTERS_READ = 900
 _CHARACTERS_RANKED = 350
@@ -66,7 +65,7 @@ class DocumentAnswerer:
         text, question = hit.passage.text, hit.query.question
         has_short_answer = question.expects not in (AnswerType.TOPIC, AnswerType.YES_NO)
         span, margin = self._read(hit) if hit.query.english and has_short_answer else (None, None)
-        quote = excerpts.quote(hit, span, is_sure=margin is not None and margin > _SURE_MARGIN)
+        quote = excerpts.quote(hit, span)
         start, end = span or _narrowed(hit)
         signals = common_signals(hit, hits, text[start:end])
         if hit.query.english and (margin is None or is_casual(hit)):  # it adds nothing to a reading of a full question

@@ -32,11 +32,12 @@ def window(hit: Hit, characters: int, around: int | None = None) -> Span:
         _, first, last = max(options)
 
 
-def quote(hit: Hit, answer: Span | None, *, is_sure: bool) -> Span:
-    """The sentence that holds the answer. Where that is in doubt, its neighbours are cheap insurance."""
+def quote(hit: Hit, answer: Span | None) -> Span:
+    """The sentence that holds the answer. With no reader, or in a conversation about a long text, its neighbours too."""
     spans = hit.passage.spans
     touched = [n for n, (start, end) in enumerate(spans) if answer and start < answer[1] and end > answer[0]]
-    if touched and (is_sure or len(touched) > 1 or not hit.query.question.near):
+    in_long_text = hit.query.question.near and len(hit.passage.text) > _SHOWN_WHOLE
+    if touched and (len(touched) > 1 or not in_long_text):
         return spans[touched[0]][0], spans[touched[-1]][1]
     return window(hit, _FEW_SENTENCES if hit.query.english else _TWO_SENTENCES, touched[0] if touched else None)
 

@@ -1,13 +1,15 @@
 from core.answers import Ask, Candidate, Question, Step
 from core.calibration import probability
 from core.models.reranker import Reranker
-from retrieval.agreement import corroborated
+from retrieval.agreement import corroborated, is_parallel
 from retrieval.excerpts import window
 from retrieval.hits import Hit
 from retrieval.knowledge import Knowledge
 from retrieval.signals import common_signals, shortlist
 
 _MOST_JUDGED = 3
+_SAME_QUESTION, _CROWDED_FROM = 0.8, 0.5
+_CONTESTED, _CLEAR_LEAD = {"relevance", "title relevance", "title contrast", "title asked"}, 0.3
 _ANSWER_CHARACTERS_JUDGED = 250
 
 
@@ -21,12 +23,22 @@ class FaqAnswerer:
         hits = self._knowledge.search.hits(question)
         if verbatim := [hit for hit in hits if hit.passage.question and hit.is_verbatim]:
             return [_candidate(hit, hits, 0.99, {}) for hit in verbatim]
+        # "Where is my order?" gets the operator's answer to just that, and never a delivery policy.
+        least_likeness = _SAME_QUESTION if question.about_own_case else -1
+        near = [
+            hit
+            for hit in shortlist(hits, pairs=True, limit=_MOST_JUDGED)
+            if hit.signals["title meaning"] > least_likeness
+        ]
+        judged = {hit: self._signals(hit, hits) for hit in near}
         candidates = []
-        for hit in shortlist(hits, pairs=True, limit=_MOST_JUDGED):
-            # "Where is my order?" gets the operator's answer to just that, and never a delivery policy.
-            if not question.about_own_case or hit.signals["title meaning"] > 0.8:
-                signals = self._signals(hit, hits)
-                candidates.append(_candidate(hit, hits, probability(calibration_for(signals), signals), signals))
+        for hit, signals in judged.items():
+            others = [theirs for other, theirs in judged.items() if not is_parallel(hit, other)]
+            # An entry that only just beats another on some count may well be the wrong one of the two.
+            for name in signals.keys() & _CONTESTED:
+                signals[f"{name} lead"] = min([_CLEAR_LEAD, *(signals[name] - other.get(name, 0) for other in others)])
+            signals["crowded"] = max([0, *(other["title meaning"] - _CROWDED_FROM for other in others)])
+            candidates.append(_candidate(hit, hits, probability(calibration_for(signals), signals), signals))
         return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
     def _signals(self, hit: Hit, hits: list[Hit]) -> dict[str, float]:

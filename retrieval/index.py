@@ -61,7 +61,15 @@ class Index:
             if not outdated.name.startswith(self.path.name):
                 outdated.unlink(missing_ok=True)
         self._local = threading.local()
-        self._db.executescript(_SCHEMA)
+        try:
+            self._db.executescript(_SCHEMA)
+        except sqlite3.OperationalError:  # locked or out of space, which starting again would not mend
+            raise
+        except sqlite3.DatabaseError:
+            self._local = threading.local()
+            for damaged in folder.glob(f"{self.path.name}*"):
+                damaged.unlink(missing_ok=True)
+            self._db.executescript(_SCHEMA)
 
     @property
     def _db(self) -> sqlite3.Connection:
@@ -109,7 +117,15 @@ class Index:
     def entries(self, ids: Collection[int]) -> list[Entry]:
         rows = self._db.execute(f"SELECT * FROM passages WHERE id IN ({_marks(ids)})", list(ids))
         return [
-            Entry(*row[:5], Passage(row[9], tuple(json.loads(row[8])), Place(row[6], row[7]), row[5])) for row in rows
+            Entry(
+                number,
+                path,
+                scope,
+                language,
+                digest,
+                Passage(text, tuple(json.loads(headings)), Place(*place), question),
+            )
+            for number, path, scope, language, digest, question, *place, headings, text in rows
         ]
 
     def matching(self, terms: Collection[str], scopes: Collection[str], limit: int) -> dict[int, float]:

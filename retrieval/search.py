@@ -10,7 +10,7 @@ from core.models.registry import Models
 from core.text.frequency import zipf
 from core.text.script import language_of
 from core.text.spelling import Speller
-from core.text.words import content_words, stem
+from core.text.words import content_words, stem, words
 from retrieval.hits import Hit, Query, Term
 from retrieval.index import Entry, Index
 from retrieval.thesaurus import ENGLISH_RANGE, MULTILINGUAL_RANGE, Thesaurus
@@ -47,7 +47,7 @@ class Search:
 
     def _hits(self, question: Question) -> list[Hit]:
         """Best first. An English question meets English passages in the English model; all else is multilingual."""
-        if not self._size:
+        if not (self._size and words(question.text)):
             return []
         terms = self.terms(question.text)
         by_keyword = self._index.matching([term.stem for term in terms], question.scopes, _FROM_EACH_SEARCH * 5)

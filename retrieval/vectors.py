@@ -21,7 +21,7 @@ def pack(passage: Passage, embedder: Embedder) -> bytes:
 
 
 def unpack(data: bytes) -> Floats:
-    return np.frombuffer(data, np.int8, offset=2).reshape(-1, int.from_bytes(data[:2])) / np.float32(_SCALE)
+    return _as_floats(np.frombuffer(data, np.int8, offset=2).reshape(-1, int.from_bytes(data[:2])))
 
 
 class Vectors:
@@ -53,11 +53,15 @@ class Vectors:
         position = int(np.searchsorted(self._ids, passage_id))
         if position == len(self._ids) or self._ids[position] != passage_id:
             return None
-        return self._matrix[self._starts[position] : self._starts[position + 1]] / np.float32(_SCALE)
+        return _as_floats(self._matrix[self._starts[position] : self._starts[position + 1]])
 
 
 def as_bytes(vectors: Floats) -> np.ndarray:
     return np.clip(np.rint(vectors * _SCALE), -127, 127).astype(np.int8)
+
+
+def _as_floats(rows: np.ndarray) -> Floats:
+    return (rows / _SCALE).astype(np.float32)
 
 
 def cosines(rows: np.ndarray, vector: Floats) -> np.ndarray:

@@ -118,13 +118,13 @@ def test_interests_settle_an_ambiguous_question(plans):
 
 def test_the_profile_is_shown_edited_and_obeyed(customer):
     customer("my name is Ada")
-    customer("/profile city Leeds")
+    customer("/profile city York")
     customer("/profile answers short")
-    assert all(value in customer("/profile").text for value in ("Ada", "Leeds", "short"))
+    assert all(value in customer("/profile").text for value in ("Ada", "York", "answers: short"))
     assert "Ada" in customer("hello").text
     assert customer("how much is a safety check").text.startswith("£25\n")
     customer("/profile city -")
-    assert "Leeds" not in customer("/profile").text
+    assert "York" not in customer("/profile").text
     customer("answer in Russian please")
     assert "Пожалуйста" in customer("thank you").text
 

@@ -92,7 +92,8 @@ def test_text_in_the_encodings_people_use(tmp_path, text, encoding):
 
 
 def test_wrapped_text_is_joined_under_its_heading(tmp_path):
-    text = "RETURNS\r\n\r\nYou can return any item that you bought from us within thirty days of\r\nDelivery Day.\r\n- one\r\n- two\r\n"
+    text = "RETURNS\r\n\r\nYou can return any item that you bought from us within thirty days of\r\n"
+    text += "Delivery Day.\r\n- one\r\n- two\r\n"
     [passage] = passages(tmp_path / "a.TXT", text)
     assert passage.title == "RETURNS"
     assert passage.text.endswith("thirty days of Delivery Day.\n• one\n• two")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -30,12 +31,14 @@ def bank(tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "rasa_sdk", "--actions", "actions", "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, env=os.environ | {"SANIC_HOST": "127.0.0.1"}) as server:
+    with subprocess.Popen(
+        command, cwd=folder, env=os.environ | {"SANIC_HOST": "127.0.0.1"}, start_new_session=True
+    ) as server:
         try:
             eventually(lambda: is_listening(port))
             yield bot_in(folder, {"endpoints.yml": f"action_endpoint:\n  url: http://127.0.0.1:{port}/webhook"})
         finally:
-            server.terminate()
+            os.killpg(server.pid, signal.SIGKILL)
 
 
 @pytest.fixture

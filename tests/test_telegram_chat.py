@@ -122,11 +122,12 @@ def test_markup_characters_arrive_as_typed(api, user):
 
 
 def test_a_long_reply_is_split_between_sentences(api, user):
-    first, second = api.ask(user, "What are the club rules?"), api.reply_in(user)
-    assert first["text"].endswith("club.")
-    assert f"{first['text']} {second['text']}".startswith(LONG_ANSWER)
-    assert not buttons(first)
-    assert buttons(second)
+    pieces = [api.ask(user, "What are the club rules?")]
+    while not buttons(pieces[-1]):
+        assert pieces[-1]["text"].endswith("club.")
+        pieces.append(api.reply_in(user))
+    assert len(pieces) > 1
+    assert " ".join(piece["text"] for piece in pieces).startswith(LONG_ANSWER)
 
 
 def test_an_edit_is_answered_once(api, user):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from nlu.builtin import after_courtesies, builtin_intent
 from nlu.entities.builtin import builtin_entities
 from nlu.facts import stated_fact
-from nlu.followups import Context, remember, resolve
+from nlu.followups.context import Context, remember
+from nlu.followups.resolving import resolve
 from nlu.question import analyse
 from nlu.splitting import separate_questions
 from tests.helpers import Person, bot_in
@@ -24,11 +25,21 @@ chatter = st.lists(
 @pytest.mark.parametrize(
     ("text", "intent"),
     [
-        ("Hiii there!", "greet"), ("ok thanks", "thanks"), ("no thanks", "deny"), ("thnaks", "thanks"), ("Stop", "cancel"),
-        ("no, that's wrong", "wrong"), ("I want to talk to a human", "human"), ("позовите оператора", "human"),
-        ("Подробнее", "more"), ("cancel my order", None), ("shop", None), ("hi, where are you", None), ("help desk", None),
+        ("Hiii there!", "greet"),
+        ("ok thanks", "thanks"),
+        ("no thanks", "deny"),
+        ("thnaks", "thanks"),
+        ("Stop", "cancel"),
+        ("no, that's wrong", "wrong"),
+        ("I want to talk to a human", "human"),
+        ("позовите оператора", "human"),
+        ("Подробнее", "more"),
+        ("cancel my order", None),
+        ("shop", None),
+        ("hi, where are you", None),
+        ("help desk", None),
     ],
-)  # fmt: skip
+)
 def test_built_in_intents(text, intent):
     assert builtin_intent(text) == intent
 
@@ -44,13 +55,19 @@ def test_a_greeting_comes_off_the_question(text, rest):
 @pytest.mark.parametrize(
     ("text", "expects", "focus"),
     [
-        ("which city has the warehouse", "place", "city"), ("what is the cancellation fee?", "quantity", "fee"),
-        ("how many seats are there", "quantity", "seats"), ("When I leave, who takes the key?", "person", ""),
-        ("what is a deductible", "definition", "deductible"), ("why is it late", "reason", ""),
-        ("how do i pay", "manner", ""), ("can i pay when it comes", "yes/no", ""), ("sizes and prices", "topic", ""),
-        ("В каком году открылся музей?", "date", "году"), ("есть ли парковка", "yes/no", ""),
+        ("which city has the warehouse", "place", "city"),
+        ("what is the cancellation fee?", "quantity", "fee"),
+        ("how many seats are there", "quantity", "seats"),
+        ("When I leave, who takes the key?", "person", ""),
+        ("what is a deductible", "definition", "deductible"),
+        ("why is it late", "reason", ""),
+        ("how do i pay", "manner", ""),
+        ("can i pay when it comes", "yes/no", ""),
+        ("sizes and prices", "topic", ""),
+        ("В каком году открылся музей?", "date", "году"),
+        ("есть ли парковка", "yes/no", ""),
     ],
-)  # fmt: skip
+)
 def test_question_analysis(text, expects, focus):
     question = analyse(text, "en")
     assert (question.expects, question.focus) == (expects, focus)
@@ -79,11 +96,15 @@ def test_built_in_entities(text, found):
 @pytest.mark.parametrize(
     ("text", "fact"),
     [
-        ("I live in Milton Keynes.", ("city", "Milton Keynes")), ("i'm on the pro plan", ("plan", "pro")),
-        ("меня зовут Анна", ("name", "Анна")), ("my order is late", None), ("my plan is expired", None),
-        ("I live in a small flat", None), ("мой тариф не работает", None),
+        ("I live in Milton Keynes.", ("city", "Milton Keynes")),
+        ("i'm on the pro plan", ("plan", "pro")),
+        ("меня зовут Анна", ("name", "Анна")),
+        ("my order is late", None),
+        ("my plan is expired", None),
+        ("I live in a small flat", None),
+        ("мой тариф не работает", None),
     ],
-)  # fmt: skip
+)
 def test_stated_facts(text, fact):
     found = stated_fact(text)
     assert (found and (found.key, found.value)) == fact
@@ -133,10 +154,14 @@ def travel(tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "intent"),
     [
-        ("i'd like to fly to Madrid", "book_flight"), ("hi, cancel my reservation", "cancel_booking"), ("cancel", "cancel"),
-        ("hey", "say_hello"), ("how do I bake bread", None), ("сколько стоит хлеб", None),
+        ("i'd like to fly to Madrid", "book_flight"),
+        ("hi, cancel my reservation", "cancel_booking"),
+        ("cancel", "cancel"),
+        ("hey", "say_hello"),
+        ("how do I bake bread", None),
+        ("сколько стоит хлеб", None),
     ],
-)  # fmt: skip
+)
 def test_operator_intents_beside_the_built_in_ones(travel, text, intent):
     assert Person(travel)(text).intent == intent
 

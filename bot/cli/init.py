@@ -2,7 +2,6 @@ import json
 import sys
 from pathlib import Path
 
-
 from core.errors import AskwellError
 from core.settings import SETTINGS_FILE, Settings
 

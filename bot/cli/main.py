@@ -92,6 +92,14 @@ def evaluate(
     raise typer.Exit(0 if run_cases(bot, cases or [], restricted) >= fail_under else 1)
 
 
+@app.command()
+def forms(bot: BotOption = None) -> None:
+    """Print the forms that users finished, one JSON object a line."""
+    from bot.cli.forms import print_forms
+
+    print_forms(bot)
+
+
 def main() -> None:
     try:
         app()

@@ -18,7 +18,7 @@ from bot.store.tables import FinishedForm, now
 from core import limits
 from generation.catalogue import LANGUAGES, Catalogue
 from nlu.builtin import after_courtesies, builtin_intent
-from nlu.followups import Context, remember
+from nlu.followups.context import Context, remember
 from nlu.language import reply_language
 from nlu.parse import Parser
 from nlu.question import is_question
@@ -78,7 +78,7 @@ class Assistant:
             return
         about = answer.question if answer else replied.partition("\n\n")[0][:_CONTEXT_CHARACTERS]
         turn.state.context = remember(Context(), about, None, moved=True)
-        turn.state.last = answer and LastAnswer(question=about, source=answer.sources[0])
+        turn.state.last = LastAnswer(question=about, source=answer.sources[0]) if answer else None
 
     def _decide(self, turn: Turn) -> Reply:
         if not turn.text:

@@ -7,10 +7,10 @@ from bot.dialogue.turn import Turn
 from core.answers import Candidate, Question
 from core.text.script import language_of
 from core.text.words import content_words, stem, stems
-from nlu import followups
 from nlu.facts import CONTACT_DETAILS, with_facts
-from nlu.followups import Reading
-from nlu.phrases import is_light
+from nlu.followups.context import Reading
+from nlu.followups.phrases import is_light
+from nlu.followups.resolving import resolve
 from nlu.question import analyse
 from retrieval.knowledge import Knowledge
 from retrieval.topics import nearest_topics
@@ -36,7 +36,7 @@ class Finder:
 
     def best_attempt(self, turn: Turn, text: str) -> Attempt:
         """History is used only where the question needs it, so it cannot spoil a new one."""
-        reading = followups.resolve(self.spelt(turn, text), turn.state.context, self._knowledge.search.alike)
+        reading = resolve(self.spelt(turn, text), turn.state.context, self._knowledge.search.alike)
         if not reading or self.is_title(turn, text) or self.analysed(turn, text).about_own_case:
             return self.attempt(turn, text)
         if reading.strength == "sure":

@@ -10,7 +10,7 @@ from bot.dialogue.questions import Questions
 from bot.dialogue.turn import Turn, joined
 from core.answers import Candidate, Source, Step
 from nlu.builtin import Builtin
-from nlu.followups import asks_to_go_on
+from nlu.followups.resolving import asks_to_go_on
 from retrieval.knowledge import Knowledge
 from retrieval.passages import Passage
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from core.answers import Source, Step
 from core.text.sentences import sentences
-from nlu.followups import Context
+from nlu.followups.context import Context
 
 MOST_FACTS = 30
 LONGEST_FACT = 100
@@ -72,7 +72,7 @@ class State(BaseModel):
     language: str = ""
     context: Context = Context()
     unfinished: str = ""  # a question that waits for its second half
-    awaiting_fact: str = ""  # a question about "my plan", until the user says which
+    awaiting_fact: tuple[str, str] | None = None  # "plan" and a question about "my plan", until the user says which
     last: LastAnswer | None = None
     seen: list[int] = []  # fingerprints of the sentences shown lately, so that "tell me more" repeats none
     script: Script = Script()

@@ -6,6 +6,7 @@ from bot.dialogue.questions import Questions
 from bot.dialogue.turn import Turn, joined
 from generation.catalogue import LANGUAGES, Catalogue
 from nlu.facts import Fact, fact_key, recalled_key, stated_fact, stated_preference
+from nlu.question import is_question
 
 _CHOICES = {"language": LANGUAGES, "answers": ["short", "normal", "full"]}
 _REMOVE = "-"
@@ -26,7 +27,9 @@ class Profiles:
             if key in ("name", "city"):
                 unknown = turn.reply(turn.say("fact_unknown", key=turn.say.label(key)), status="declined")
                 return unknown if turn.is_private else turn.move_to_private()
-        fact = stated_fact(turn.text)
+        fact, awaited = stated_fact(turn.text), turn.state.awaiting_fact
+        if awaited and not fact and not is_question(turn.text):
+            fact = stated_fact(f"my {awaited[0]} is {turn.text}")
         return self._learn(turn, fact) if fact else None
 
     def _learn(self, turn: Turn, fact: Fact) -> Reply | None:
@@ -34,7 +37,8 @@ class Profiles:
         if further := stated_fact(fact.rest):
             also = self._learn(turn, further)
             return joined(noted, also) if also and turn.is_private else also
-        question, turn.state.awaiting_fact = fact.rest or turn.state.awaiting_fact, ""
+        awaited, turn.state.awaiting_fact = turn.state.awaiting_fact, None
+        question = fact.rest or (awaited[1] if awaited else "")
         if not turn.is_private:  # the stand-in profile serves this one question, and is then dropped
             return self._questions.answer(turn, question) if question else turn.move_to_private()
         return joined(noted, self._questions.answer(turn, question)) if question else noted

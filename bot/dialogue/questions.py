@@ -11,14 +11,16 @@ from bot.dialogue.memory import LastAnswer
 from bot.dialogue.turn import Turn, joined
 from core.answers import AnswerType, Candidate, Step
 from generation.wording import word_answer
-from nlu import followups
 from nlu.facts import with_facts
-from nlu.question import is_question
+from nlu.followups.context import remember
+from nlu.question import mood
 from nlu.splitting import is_unfinished, separate_questions
 
 _CANDIDATES_TRACED = 5
 _LONGEST_NAME = 60
-_LIKE_AN_EXAMPLE, _LIKE_A_REQUEST, _QUESTION_ALLOWANCE = 0.9, 0.72, 0.12
+# Cosines between a message and an intent's example or a sentence of the knowledge.
+_LIKE_AN_EXAMPLE, _LIKE_A_REQUEST, _RELATED = 0.9, 0.72, 0.35
+_ALLOWANCE = {"yes/no question": 0.12, "open question": 0.25}
 
 
 class Questions:
@@ -26,7 +28,7 @@ class Questions:
         self._finder, self._contact = finder, contact
 
     def __call__(self, turn: Turn) -> Reply:
-        text, turn.state.awaiting_fact = turn.text, ""
+        text, turn.state.awaiting_fact = turn.text, None
         if is_unfinished(text) and not self._finder.is_title(turn, text):
             turn.state.unfinished = text
             return turn.reply(turn.say("go_on"), status="asking")
@@ -37,8 +39,7 @@ class Questions:
         # An FAQ entry may itself be two questions.
         parts = [text] if self._finder.is_title(turn, text) else separate_questions(text)
         replies = [self._reply(turn, part) for part in parts]
-        distinct = {reply.text: reply for reply in replies}
-        return reduce(joined, distinct.values())
+        return reduce(joined, replies)
 
     def can_answer(self, turn: Turn) -> bool:
         return bool(self._finder.best_attempt(turn, turn.text).accepted)
@@ -49,11 +50,11 @@ class Questions:
         if turn.builtin or likeness >= _LIKE_AN_EXAMPLE:
             return False
         rival = self._finder.likeness(turn, turn.text)
-        if not is_question(turn.text):
+        if mood(turn.text) == "statement":
             return rival > likeness and self.can_answer(turn)
         # A question on the knowledge's ground is declined rather than taken for a request that it only resembles.
-        is_vague = likeness < _LIKE_A_REQUEST and rival > likeness - _QUESTION_ALLOWANCE
-        return is_vague or (rival > likeness - _QUESTION_ALLOWANCE and self.can_answer(turn))
+        is_on_its_ground = rival > max(_RELATED, likeness - _ALLOWANCE[mood(turn.text)])
+        return is_on_its_ground and (likeness < _LIKE_A_REQUEST or self.can_answer(turn))
 
     def decline(self, turn: Turn, reason: str, topics: Sequence[str] = ()) -> Reply:
         lines = [turn.say(reason)]
@@ -70,7 +71,7 @@ class Questions:
             answer = replace(answer, text=max(source.context, answer.text, key=len))
         steps = [Step("step_understood", {"question": question}), *answer.steps]
         steps.append(Step("step_confidence", {"percent": f"{100 * answer.confidence:.0f}"}))
-        turn.state.last = LastAnswer(question=question, source=source, rejected=rejected, steps=steps)
+        turn.state.last = LastAnswer(question=question, source=source, rejected=[*rejected], steps=steps)
         turn.state.note_shown(answer.text)
         return Reply(
             parts=word_answer(answer, turn.say),
@@ -85,8 +86,9 @@ class Questions:
     def _reply(self, turn: Turn, text: str) -> Reply:
         attempt = self._finder.best_attempt(turn, text)
         _trace(turn, attempt)
-        if not attempt.accepted and turn.is_private and (missing := with_facts(text, turn.profile.facts)[1]):
-            turn.state.awaiting_fact = text
+        missing = with_facts(text, turn.profile.facts)[1] if turn.is_private and attempt.candidates else None
+        if missing and not (attempt.accepted and attempt.accepted[0].route == "faq"):
+            turn.state.awaiting_fact = (missing, text)
             return turn.reply(turn.say("fact_needed", key=turn.say.label(missing)), status="asking")
         question, answer = attempt.question, next(iter(attempt.accepted), None)
         buttons = self._referent_choices(turn, text, attempt)
@@ -108,7 +110,7 @@ class Questions:
     def _remember(self, turn: Turn, text: str, attempt: Attempt, answer: Candidate | None) -> None:
         last = turn.state.last.source if turn.state.last else None
         value = answer.values[0] if answer and attempt.question.expects is AnswerType.PERSON else ""
-        turn.state.context = followups.remember(
+        turn.state.context = remember(
             turn.state.context,
             self._finder.spelt(turn, text),
             attempt.reading,

@@ -48,14 +48,15 @@ class Turn:
 def joined(first: Reply, second: Reply) -> Reply:
     """Two replies as one message. It counts as the first, unless only the second answers from a source."""
     main = second if second.sources and not first.sources else first
+    buttons = first.buttons + [button for button in second.buttons if button not in first.buttons]
     return main.model_copy(
         update={
-            "parts": [*first.parts, GAP, *second.parts],
+            "parts": first.parts if first.text == second.text else [*first.parts, GAP, *second.parts],
             "values": first.values + second.values,
-            "sources": first.sources + second.sources,
+            "sources": list(dict.fromkeys(first.sources + second.sources)),
             "steps": first.steps + second.steps,
             "question": " ".join(filter(None, (first.question, second.question))),
-            "buttons": second.buttons if second.buttons_answer_question else first.buttons + second.buttons,
+            "buttons": second.buttons if second.buttons_answer_question else buttons,
             "buttons_answer_question": first.buttons_answer_question or second.buttons_answer_question,
         }
     )

@@ -26,7 +26,7 @@ class Case(BaseModel):
 
     question: str = Field(validation_alias=AliasChoices("question", "text"))
     answers: Annotated[list[str] | None, BeforeValidator(_as_list)] = Field(
-        None, validation_alias=AliasChoices("answers", "answer")
+        default=None, validation_alias=AliasChoices("answers", "answer")
     )
     source: str | None = None
     dialogue: str | None = None

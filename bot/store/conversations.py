@@ -60,7 +60,7 @@ _ADD_USER, _ADD_CONVERSATION, _ADD_TURN = insert(User), insert(Conversation), in
 def load(session: Session, address: Address) -> Stored:
     keys = {"user": address.user_id, "conversation": address.conversation_id}
     profile, state, version = session.connection().execute(_LOAD, keys).first() or (None, None, None)
-    return Stored(profile, state or {}, version or 0)
+    return Stored(None if profile is None else dict(profile), dict(state or {}), version or 0)
 
 
 def save(session: Session, address: Address, before: Stored, profile: Json, state: Json, turn: Json) -> int:
@@ -87,7 +87,7 @@ def recent_replies(session: Session, address: Address) -> Sequence[Json]:
     """In the chat, to any of its members, the latest first. All of them were sent where this user could read them."""
     in_chat = select(Conversation.id).where(Conversation.channel == address.channel, Conversation.chat == address.chat)
     replies = select(Turn.reply).where(col(Turn.conversation_id).in_(in_chat)).order_by(col(Turn.id).desc())
-    return session.exec(replies.limit(_REPLIES_RECALLED)).all()
+    return [dict(reply) for reply in session.exec(replies.limit(_REPLIES_RECALLED))]
 
 
 def mark_last_answer_unhelpful(session: Session, address: Address) -> None:

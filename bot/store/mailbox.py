@@ -18,11 +18,11 @@ class Mailbox:
         self._database = database
 
     def receive(self, updates: Sequence[tuple[Incoming, bool]]) -> list[Incoming]:
-        """Store updates, each with whether it is an edit, and return those that were not seen before."""
+        """Store updates, and return the new ones. An edit or an album's part is new only if its text is."""
         fresh = []
         with self._database.write() as session:
-            for incoming, is_edit in updates:
-                same = Incoming.fingerprint == incoming.fingerprint if is_edit else Incoming.key == incoming.key
+            for incoming, by_text in updates:
+                same = Incoming.fingerprint == incoming.fingerprint if by_text else Incoming.key == incoming.key
                 if session.exec(select(Incoming.id).where(same)).first() is None:
                     session.add(incoming)
                     fresh.append(incoming)

@@ -22,7 +22,13 @@ def read_csv(path: Path) -> list[Block]:
     text = read_text(path)
     # The separator is the one under which the header appears; prose answers mislead csv.Sniffer.
     for separator in ",;\t|":
-        grid = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t"))
+        try:
+            grid = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t"))
+        except csv.Error:
+            limit = csv.field_size_limit()
+            raise UnreadableFileError(
+                f"a cell is over the limit of {limit} characters, or its quotes are open"
+            ) from None
         if pairs := faq_pairs(grid):
             _check_quoting(text, grid, pairs, separator)
             return pairs

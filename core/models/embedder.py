@@ -30,7 +30,8 @@ class Embedder(Network):
     def embed_many(self, texts: Sequence[str]) -> Floats:
         """Several times as fast on very short texts, but each vector varies a little with its neighbours."""
         encodings = self.load()[0].encode_batch_fast(list(texts))
-        by_length, vectors = defaultdict(list), {}
+        by_length = defaultdict(list)
+        vectors: dict[int, Floats] = {}
         for number, encoding in enumerate(encodings):
             by_length[len(encoding)].append(number)
         for length, numbers in by_length.items():

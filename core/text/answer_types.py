@@ -31,9 +31,11 @@ _MEASURES = [
             r"(?:\b|\d)(?:[km]?g|lbs?|oz|kilo\w*|grams?|ton\w*|pounds?|ounces?|stone|кг|г|кило\w+|грамм\w*|тонн\w*)\b",
         ),
         (
-            r"^how much (?:is|are|for)\b|^how much .*\b(?:cost|charge)|^what .*\b(?:price|fee)\b|сколько сто[ия]т|почем",
-            r"[$£€₽₹¥%]|\d[\d.,]*(?:$|[.,;)]| ?[pkmр]\b)|\b(?:free|no|nothing|included|cents?|pence|dollars?|pounds?|euros?"
-            r"|ro?ubles?|rupees?|yen|[a-z]{3} ?\d|\w+illion|usd|eur|gbp|chf|per ?cent|price|cost|руб|бесплат|вход|включ|стоит)",
+            r"^how much (?:is|are|for)\b|^how much .*\b(?:cost|charge)|^what .*\b(?:price|fee)\b"
+            r"|сколько сто[ия]т|почем",
+            r"[$£€₽₹¥%]|\d[\d.,]*(?:$|[.,;)]| ?[pkmр]\b)|\b(?:free|no|nothing|included|cents?|pence|dollars?"
+            r"|pounds?|euros?|ro?ubles?|rupees?|yen|\w+illion|usd|eur|gbp|chf|per ?cent|price|cost"
+            r"|руб|бесплат|вход|включ|стоит)",
         ),
     )
 ]

@@ -15,7 +15,7 @@ _SHORTHAND = {
     "скока": "сколько", "скоко": "сколько", "че": "что", "шо": "что",
 }  # fmt: skip
 _CORRECTABLE = re.compile("[a-z]{4,}|[а-я]{4,}")
-_EVERYDAY_WORDS = 5000
+_EVERYDAY_WORDS = 2500
 
 
 class Speller:
@@ -32,6 +32,8 @@ class Speller:
             if found[0].isupper():  # an acronym, or a letter as in "vitamin R"
                 return found[0]
             better = self._correct_word(word)
+            if found[0].istitle() and found.start() and better not in self._known:  # a name
+                return found[0]
             return found[0] if better == word else better.capitalize() if found[0].istitle() else better
 
         return WORD.sub(corrected, text)

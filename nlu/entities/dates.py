@@ -76,7 +76,7 @@ def clocks(text: str) -> Iterator[Clock]:
         hour, minute, half = int(match["hour"]), int(match["minute"] or 0), match["half"] or ""
         ends_phrase = not re.match(r"\s*(?!on\b|tomorrow|today|for\b|please|next\b|в\b|завтра)\w", text[match.end() :])
         led = match["lead"] not in (None, "на") and (ends_phrase or match["oclock"])
-        is_duration = half == "дня" and not match["lead"] in ("в", "к")
+        is_duration = half == "дня" and match["lead"] not in ("в", "к")
         if is_duration or not (half or match["mark"] == ":" or led or "clock" in (match["oclock"] or "")):
             continue
         if re.match("p|in the [ae]|дня|вечера", half) or (not half and 1 <= hour <= 7 and match["hour"][0] != "0"):

@@ -47,7 +47,9 @@ class Node:
     def text(self) -> str:
         if isinstance(self.value, dict | list):
             raise self.error("text was expected here; put it in quotes if it holds a colon or braces")
-        return "" if self.value is None else re.sub(r"\$\{(\w+)\}", self._variable, str(self.value))
+        written = "" if self.value is None else str(self.value)
+        # With no such variable, "${total}" is a dollar sign and a slot.
+        return re.sub(r"\$\{(\w+)\}", lambda found: os.environ.get(found[1], found[0]), written)
 
     def texts(self) -> list[str]:
         return [item.text() for item in self.items()]
@@ -81,11 +83,6 @@ class Node:
         if self and not isinstance(self.value, kind):
             raise self.error(f"{description} was expected here")
         return self.value or {}
-
-    def _variable(self, found: re.Match[str]) -> str:
-        if found[1] not in os.environ:
-            raise self.error(f"the environment variable {found[1]} is not set")
-        return os.environ[found[1]]
 
 
 def read_yaml(path: Path, name: str, notices: list[str]) -> Node:

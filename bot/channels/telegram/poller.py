@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable
 
 from aiogram import Bot, exceptions, types
+from aiogram.methods import TelegramMethod
+from pydantic import ValidationError
 
 from bot.channels.telegram.events import read_event
 from bot.store.mailbox import Mailbox
-from bot.store.tables import Incoming
+from bot.store.tables import Incoming, Json
 from core.errors import AskwellError
 
 log = logging.getLogger(__name__)
@@ -21,6 +23,17 @@ _POLL_SECONDS = 25
 _NEWCOMER_SECONDS = 60
 _PRUNE_SECONDS = 3600
 _UPDATE_TYPES = ["message", "edited_message", "callback_query"]
+
+
+class _RawUpdates(TelegramMethod[list[Json]]):
+    """aiogram decodes a batch as a whole, so one update that it does not understand would block them all."""
+
+    __returning__ = list[Json]
+    __api_method__ = "getUpdates"
+
+    offset: int | None
+    timeout: int
+    allowed_updates: list[str]
 
 
 class Poller:
@@ -54,22 +67,26 @@ class Poller:
             pause = min(15, 2 * pause)
 
     async def _poll(self) -> None:
-        updates = await self._api.get_updates(
-            self._offset, timeout=_POLL_SECONDS, allowed_updates=_UPDATE_TYPES, request_timeout=_POLL_SECONDS + 10
-        )
-        addressed = [
-            (
-                Incoming(key=f"{self._me.id}:{update.update_id}", fingerprint=event.fingerprint, event=dict(event)),
-                event.is_edit or bool(event.album),
-            )
-            for update in updates
-            if (event := read_event(update, self._me))
-        ]
+        request = _RawUpdates(offset=self._offset, timeout=_POLL_SECONDS, allowed_updates=_UPDATE_TYPES)
+        updates = await self._api(request, request_timeout=_POLL_SECONDS + 10)
+        addressed = [found for update in updates if (found := self._addressed(update))]
         if addressed:
             for incoming in await asyncio.to_thread(self._mailbox.receive, addressed):
                 self._accept(incoming)
         # The offset goes once it has confirmed a batch: after an idle week ids start again, perhaps below it.
-        self._offset = updates[-1].update_id + 1 if updates else None
+        self._offset = updates[-1]["update_id"] + 1 if updates else None
         if time.monotonic() - self._pruned > _PRUNE_SECONDS:
             self._pruned = time.monotonic()
             await asyncio.to_thread(self._mailbox.prune)
+
+    def _addressed(self, update: Json) -> tuple[Incoming, bool] | None:
+        """The update as a row of the inbox, and whether it is to be dropped if its message was seen before."""
+        try:
+            event = read_event(types.Update.model_validate(update), self._me)
+        except ValidationError:
+            log.warning("Update %s cannot be decoded, and is passed over", update["update_id"])
+            return None
+        if not event:
+            return None
+        key = f"{self._me.id}:{update['update_id']}"
+        return Incoming(key=key, fingerprint=event.fingerprint, event=dict(event)), event.is_edit or bool(event.album)

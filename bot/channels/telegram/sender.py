@@ -59,7 +59,7 @@ class Sender:
 
     async def _call(self, chat: int, payload: Json) -> None:
         if document := payload.get("document"):
-            file = BufferedInputFile(document["text"].encode(), document["name"])
-            await self._api.send_document(chat, **payload | {"document": file})
+            file: Json = {"document": BufferedInputFile(document["text"].encode(), document["name"])}
+            await self._api.send_document(chat, **payload | file)
         else:
             await self._api.send_message(chat, **payload)

@@ -76,7 +76,8 @@ class Worker:
         if event.press_id:
             return await asyncio.to_thread(press, self._database, event, scopes, say)
         if event.text.startswith("/start "):
-            return Outcome(says=await asyncio.to_thread(moved_message, self._database, event) or "/start")
+            moved = await asyncio.to_thread(moved_message, self._database, event)
+            return Outcome(says=moved or "/start")
         return Outcome(says=event.text)
 
     async def _take_turn(self, message: Message, event: Event, incoming: Incoming) -> list[Outgoing]:

@@ -136,7 +136,8 @@ class Director:
         is_other_matter = is_aside or (asks and not is_request and not _is_plain_value(turn))
         filling = Filling() if is_other_matter else fill(tracker, open_entities=self._open_entities)
         is_elsewhere = asks or (is_request and not turn.builtin and not takes_any_text(slot))
-        if is_elsewhere and filling.values.get(slot.name) == turn.message.text.strip():
+        is_recognised = slot.choices or any(found.value == turn.text for found in turn.parse.entities)
+        if is_elsewhere and not is_recognised and filling.values.get(slot.name) == turn.message.text.strip():
             del filling.values[slot.name]  # "do you have parking?" is nobody's name
         # After a story's own question ("Switch to a transfer?"), "yes" answers that and not the form.
         answers_story = is_expected and tracker.script.trail[-2].name != tracker.script.form

@@ -64,7 +64,8 @@ class Policy:
                 break
             length += 1
         if length <= position:
-            return length if not flow.is_rule and length >= _MOVES_THAT_PLACE_A_STORY else 0
+            from_the_form = length > 1 and trail[-length].name == trail[-length].form_after
+            return length if not flow.is_rule and (from_the_form or length >= _MOVES_THAT_PLACE_A_STORY) else 0
         first = trail[-length]
         form = first.name if first.kind == "action" and first.name == flow.before.form else first.form_before
         # Slots that a message fills are set by the time its rule is chosen.

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from core.text.frequency import zipf
 from core.text.words import CYRILLIC, FUNCTION_WORDS, fold, stem
 
 # Nouns that need an "of what?": a question made only of these leans on the conversation.
@@ -50,11 +51,12 @@ _DETERMINERS = {
     "some",
     "any",
 }
-_BEFORE_A_VERB = {"i", "you", "we", "they", "he", "she", "it", "to", "who", "not", "ли"}
+_BEFORE_A_VERB = {"i", "you", "we", "they", "he", "she", "it", "who", "not", "ли"}
 _RUSSIAN_VERB = re.compile(r"\w{2,}(?:[аяеиы]ть|ться|[еи]тся|[ую]тся|ете|ите|ает|ают|ует|уют|[аи]л[аио]|лся|лась)")
 _COMPARED = re.compile(
     r"(?:larg|small|bigg|old|young|cheap|fast|slow|long|short|high|low|near|clos|earli|lat)(?:er|est)"
 )
+_COMMON_VERB = 5.1  # on the Zipf scale
 _TOKEN = re.compile(r"[^\W_]+(?:[-.'’/&][^\W_]+)*|[,;:?!()\"“”«»]")
 
 
@@ -111,11 +113,15 @@ def _is_nominal(folded: list[str], n: int, joins: bool) -> bool:
     word, before = folded[n], folded[n - 1] if n else ""
     if not word[0].isalnum() or word in FUNCTION_WORDS or _is_describing(word) or before in _BEFORE_A_VERB:
         return False
+    # "Delivery to ireland" and "ship to spain", but not "how to pay".
+    if before == "to" and (
+        folded[n - 2] in FUNCTION_WORDS or _is_describing(folded[n - 2]) or zipf(word) > _COMMON_VERB
+    ):
+        return False
     if stem(word) in ASPECT_STEMS:  # the head in "drinking age", but no subject by itself
         return joins and stem(word) not in _VERB_STEMS and not CYRILLIC.match(word) and folded[n - 1].endswith("ing")
     if CYRILLIC.match(word):
         return stem(word) not in _VERB_STEMS and not _RUSSIAN_VERB.fullmatch(word)
-    looks_like_verb = (
-        stem(word) in _VERB_STEMS and not word.endswith(("ing", "ery")) or re.fullmatch(r"\w{2,}[^e]ed|\w{4,}ly", word)
-    )
+    is_listed_verb = stem(word) in _VERB_STEMS and not word.endswith(("ing", "ery"))
+    looks_like_verb = is_listed_verb or re.fullmatch(r"\w{2,}[^e]ed|\w{4,}ly", word)
     return not looks_like_verb or (before in _DETERMINERS - {"what"} and not joins)

@@ -1,0 +1,1 @@
+"""Making a follow-up stand alone, from the earlier questions and answers."""
