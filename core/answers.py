@@ -55,7 +55,9 @@ class Question:
     support: tuple[str, ...] = ()  # the other content words
     about_own_case: bool = False  # asks for the state of the user's own order, payment or account
     scopes: frozenset[str] = PUBLIC
+    as_asked: str = ""  # for a follow-up, the user's own words
     near: Source | None = None  # for a follow-up, where the last answer came from
+    seen: frozenset[int] = frozenset()  # and the fingerprints of sentences already shown, which seldom answer it
     hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
     rejected: frozenset[str] = frozenset()  # passages that the asker has called wrong
 

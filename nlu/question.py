@@ -40,7 +40,10 @@ _PATTERNS = [
         (AnswerType.PERSON, r"who|кто|кого|кому|кем|ком\b|чей|чь|как (?:зовут|звали)"),
         (AnswerType.MANNER, r"как\b|каким образом"),
         (AnswerType.PLACE, r"where|где|куда|откуда"),
-        (AnswerType.DEFINITION, r"define|describe|what (?:does|do|is) .*\b(?:mean|meant)\b|что (?:такое|значит|означ)"),
+        (
+            AnswerType.DEFINITION,
+            r"define|describe|what .*\b(?:mean|meant|about)$|what is meant|what do(?:es)? .* (?:mean|do$)|что (?:такое|значит|означ)",
+        ),
         (AnswerType.LIST, r"list|перечисли"),
     )
 ]
@@ -49,7 +52,11 @@ _BEFORE_FOCUS = re.compile(
     r"(?P<article> (?:the|an?|your|my|our|some|these)\b)?"
 )
 _SUPERLATIVE = re.compile(r"\w{3,}est|most|least|first|last|only|best|worst")
-_INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+# Words that only describe the focus, and would hide it: "which U.S. man-made lake", "the most common fee".
+_MODIFIERS = re.compile(
+    r"\b(?:[a-z]\.){2,}|\b\w+(?:-\w+)*-(?:\w+ed|made|time|known|born|\w+ing)\b|(?<=the )most (?=\w+ \w)"
+)
+_ALSO_VERBS = {"cost", "costs", "share", "shares", "charge", "charges", "score", "count", "limits", "points", "borders"}
 _ENDS_A_PHRASE = FUNCTION_WORDS | {"between", "behind", "among", "under", "near", "during", "after", "before", "around"}
 _OPENING_CLAUSE = re.compile(r"^(?:when|where|if|когда|если)\b[^,?]*,")
 
@@ -75,7 +82,7 @@ def mood(text: str) -> Literal["statement", "yes/no question", "open question"]:
 def _expected(text: str) -> tuple[AnswerType, str]:
     # In "When I leave, who takes the key?" the first asking word only opens a clause.
     main = _OPENING_CLAUSE.sub("", fold(text))
-    main = _INITIALS.sub("", main if _ASKING_WORD.search(main) else fold(text))
+    main = _MODIFIERS.sub("", main if _ASKING_WORD.search(main) else fold(text))
     plain = " ".join(words(main)).replace(" s ", "'s ")
     asking = _ASKING_WORD.search(plain)
     polite = re.match(r"(?:can|could|would|do) you (?:please )?(?:tell|know|say|explain)", plain)
@@ -99,9 +106,10 @@ def _by_focus(rest: str, text: str) -> tuple[AnswerType, str]:
     owned = [n for n, word in enumerate(phrase) if word.endswith("'s")]
     if owned:  # "what is Peru's capital" asks for a capital, and "which country's flag" for a country
         phrase = phrase[owned[-1] + 1 :] if opening["copula"] else phrase[: owned[0] + 1]
-    if not phrase:
-        return AnswerType.THING, ""
-    is_bare = bool(opening["copula"]) and len(phrase) == len(after) and not owned and " of" not in opening[0]
+    if not phrase or re.search(r"\b(?:kind|type|sort)s? of$", opening[0]):
+        return AnswerType.THING, "".join(phrase[-1:])
+    is_whole = len(phrase) == len(after) or (opening["article"] in (None, " a", " an") and after[len(phrase)] == "in")
+    is_bare = bool(opening["copula"]) and is_whole and not owned and " of" not in opening[0]
     if is_bare and not any(map(_SUPERLATIVE.fullmatch, phrase)):
         if len(phrase) == 1 and phrase[0].upper() in text and not text.isupper() and len(phrase[0]) > 1:
             return AnswerType.ABBREVIATION, phrase[0]
@@ -110,8 +118,14 @@ def _by_focus(rest: str, text: str) -> tuple[AnswerType, str]:
             return AnswerType.DEFINITION, phrase[-1]
     # The head is the last noun before the verb, and a word in -ed after the first is taken for that verb.
     nouns = [phrase[0], *takewhile(lambda word: not word.endswith("ed"), phrase[1:6])]
-    typed = [word for word in nouns if type_named_by(word)]
+    typed = [
+        word
+        for word in nouns
+        if type_named_by(word) and (opening["copula"] or word == nouns[0] or word not in _ALSO_VERBS)
+    ]
     if typed and (not opening["copula"] or typed[-1] == nouns[-1] or nouns[-1].endswith("ing")):
+        # In "which Green Bay coach", the capital letters show that the bay is only part of a name.
+        typed = [word for word in typed if word.title() not in text] or typed
         run = list(takewhile(typed.__contains__, nouns[nouns.index(typed[0]) :]))
         focus = typed[-1] if opening["copula"] else run[-1]
         return type_named_by(focus) or AnswerType.THING, focus

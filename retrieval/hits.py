@@ -10,12 +10,14 @@ from core.answers import AnswerType, Question, Source
 from core.models.embedder import unit
 from core.models.network import Floats
 from core.text.answer_types import could_be
+from core.text.sentences import fingerprint
 from core.text.words import words
 from retrieval.index import Entry
 
 # Enough to choose between close answers, and too little to put a poor one first.
 _HINT = 0.08
-_SAME_SECTION = 0.15
+_SAME_SECTION = 0.25
+_SEEN = 0.1
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Hit:
         self.sentence_scores = in_context + 0.8 * self.coverage + _HINT * np.array(self.is_hinted)
         if query.question.expects in (AnswerType.QUANTITY, AnswerType.DATE):
             self.sentence_scores += [0.3 * could_be(query.question, sentence) for sentence in passage.sentences]
+        if query.question.seen:
+            self.sentence_scores -= [_SEEN * (fingerprint(one) in query.question.seen) for one in passage.sentences]
         # In a bike shop everything is close to everything about bikes. What is left without that tells more.
         contrast = unit(rows - query.common) @ unit(query.vector - query.common)
         self.best = int(self.sentence_scores.argmax())
@@ -85,7 +89,8 @@ class Hit:
             "near passage coverage": query.share_near(passage.stems),
             "passage coverage": query.share_in(passage.stems),
         }
-        self.score = self._score()
+        self.fit = self._fit()
+        self.score = self.fit + _HINT * self.is_hinted[self.best] + _SAME_SECTION * self.is_near
 
     @property
     def is_verbatim(self) -> bool:
@@ -97,14 +102,11 @@ class Hit:
         near = self.query.question.near
         return near is not None and (near.file, near.title) == (self.entry.file, self.passage.title)
 
-    def _score(self) -> float:
+    def _fit(self) -> float:
         signals = self.signals
         meaning = max(signals["meaning in context"], signals["title meaning"] if self.passage.question else 0)
         wording = signals["keywords"] + signals["near sentence coverage"] + signals["near passage coverage"]
-        favour = _HINT * self.is_hinted[self.best] + _SAME_SECTION * self.is_near
-        return (
-            0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * (wording + signals["title coverage"] / 2) + favour
-        )
+        return 0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * (wording + signals["title coverage"] / 2)
 
     def source(self, quote: str) -> Source:
         return Source(

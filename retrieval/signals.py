@@ -22,13 +22,15 @@ def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, floa
     query = hit.query
     question = query.question
     # A passage that makes the same claim is no rival. With a floor, a tiny bot is not sure for lack of any.
-    rival = max(_WEAKEST_RIVAL, next((other.score for other in hits if not is_parallel(hit, other)), 0))
+    # Nor is the rest of the section that the conversation is in.
+    others = (other for other in hits if not (hit.is_near and other.is_near) and not is_parallel(hit, other))
+    rival = max(_WEAKEST_RIVAL, next((other.fit for other in others), 0))
     names = {word.lower() for word in question.text.split()[1:] if word[0].isupper() or word[0].isdigit()}
     missing = [term for term in query.terms if term.stem not in hit.passage.stems]
     unmatched = max((_rarity(term) * (1 - query.likeness(term, hit.passage.stems)) for term in missing), default=0)
     return hit.signals | {
         "rival": rival,
-        "lead": max(-0.3, min(0.2, hit.score - rival)),
+        "lead": max(-0.3, min(0.2, hit.fit - rival)),
         "unmatched": unmatched,
         # A paraphrase misses every word. A near miss has the topic's words, and one more that is not there.
         "left over": unmatched * (hit.signals["passage coverage"] > 0) / max(1, len(query.terms) - 2),

@@ -53,7 +53,7 @@ class Finder:
     def attempt(self, turn: Turn, text: str, reading: Reading | None = None) -> Attempt:
         question = self.analysed(turn, reading.text if reading else text)
         if reading and turn.state.last and reading.referent == turn.state.context.topics[0]:
-            question = replace(question, near=turn.state.last.source)
+            question = replace(question, as_asked=text, near=turn.state.last.source, seen=frozenset(turn.state.seen))
         candidates = self.candidates(turn, question)
         return Attempt(question, reading, candidates, self._router.accepted(candidates))
 

@@ -5,10 +5,11 @@ from itertools import groupby
 
 from bot.dialogue.exchange import Reply
 from bot.dialogue.finder import Finder
-from bot.dialogue.memory import LastAnswer, fingerprint
+from bot.dialogue.memory import LastAnswer
 from bot.dialogue.questions import Questions
 from bot.dialogue.turn import Turn, joined
 from core.answers import Candidate, Source, Step
+from core.text.sentences import fingerprint
 from nlu.builtin import Builtin
 from nlu.followups.resolving import asks_to_go_on
 from retrieval.knowledge import Knowledge

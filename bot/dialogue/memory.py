@@ -1,12 +1,11 @@
 """What is kept between turns. Both are stored as JSON, so a new field needs a default."""
 
-import zlib
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from core.answers import Source, Step
-from core.text.sentences import sentences
+from core.text.sentences import fingerprint, sentences
 from nlu.followups.context import Context
 
 MOST_FACTS = 30
@@ -79,7 +78,3 @@ class State(BaseModel):
 
     def note_shown(self, text: str) -> None:
         self.seen = [*self.seen, *map(fingerprint, sentences(text))][-_SENTENCES_KEPT:]
-
-
-def fingerprint(sentence: str) -> int:
-    return zlib.crc32(sentence.encode())

@@ -39,7 +39,10 @@ class Questions:
         # An FAQ entry may itself be two questions.
         parts = [text] if self._finder.is_title(turn, text) else separate_questions(text)
         replies = [self._reply(turn, part) for part in parts]
-        return reduce(joined, replies)
+        reply = reduce(joined, replies)
+        if replies[0].question == parts[0] != text:  # later parts can lean only on the first, so the whole stands alone
+            reply.question = text
+        return reply
 
     def can_answer(self, turn: Turn) -> bool:
         return bool(self._finder.best_attempt(turn, turn.text).accepted)

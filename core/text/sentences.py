@@ -1,4 +1,5 @@
 import re
+import zlib
 
 Span = tuple[int, int]
 
@@ -26,6 +27,10 @@ def sentence_spans(text: str) -> list[Span]:
 
 def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def fingerprint(sentence: str) -> int:
+    return zlib.crc32(sentence.encode())
 
 
 def split_to_fit(text: str, limit: int) -> list[Span]:

@@ -45,7 +45,7 @@ def remember(context: Context, text: str, reading: Reading | None, *, moved: boo
     subject = _subject(own)
     if reading:
         leading = reading.referent
-    elif context.topics and not _changes_topic(text, subject, context.topics[0], moved):
+    elif context.topics and not _changes_topic(text, own, context.topics[0], moved):
         leading = context.topics[0]
     else:
         leading = subject
@@ -60,12 +60,18 @@ def remember(context: Context, text: str, reading: Reading | None, *, moved: boo
     )
 
 
-def _changes_topic(text: str, subject: str, topic: str, moved: bool | None) -> bool:
-    """A passing everyday word does not, and nor does the old topic by a shorter name."""
+def _changes_topic(text: str, own: list[Phrase], topic: str, moved: bool | None) -> bool:
+    """A passing everyday word does not, and nor does a setting, or the old topic by a shorter name."""
+    subject = _subject(own)
+    if not subject and not moved:
+        return False
     if subject and set(stems(subject)) <= set(stems(topic)):
         return False
-    is_name = subject != subject.lower()
-    if moved or DEFINITION.match(text) or is_name:
+    if moved or DEFINITION.match(text):
+        return True
+    if all(phrase.before in _SETTINGS for phrase in own):
+        return False
+    if subject != subject.lower():
         return True
     is_distinct = len(subject.split()) > 1 or any(zipf(word) < _EVERYDAY for word in words(subject))
     return moved is None and (is_distinct or bool(_FRESH_ENQUIRY.search(text)))

@@ -26,7 +26,7 @@ _DESCRIBING = """main major key common popular important interesting famous best
 _VERBS = """describe explain compare differ relate work mean happen come go make take give find use cost start begin
     began end become became exist help affect cause change include involve contain show say said call see look
     think keep put let try ask buy pay sell offer provide accept allow bring send live die win won play run learn
-    eat drink treat avoid prevent choose apply weigh last open close cover receive reach hold held leave left move
+    eat treat shift avoid prevent choose apply weigh last open close cover receive reach hold held leave left move
     grow lead led write wrote written made known found built born taken given went came took got tell told ship
     deliver sold paid fit support charge share improve increase reduce react produce suffer teach taught consume
     стоит стоят работает работаете входит сделать делать получить купить находится занимает длится значит"""
@@ -51,6 +51,7 @@ _DETERMINERS = {
     "some",
     "any",
 }
+_BEFORE_A_GERUND = {"is", "are", "of", "for", "by"}
 _BEFORE_A_VERB = {"i", "you", "we", "they", "he", "she", "it", "who", "not", "ли"}
 _RUSSIAN_VERB = re.compile(r"\w{2,}(?:[аяеиы]ть|ться|[еи]тся|[ую]тся|ете|ите|ает|ают|ует|уют|[аи]л[аио]|лся|лась)")
 _COMPARED = re.compile(
@@ -122,6 +123,8 @@ def _is_nominal(folded: list[str], n: int, joins: bool) -> bool:
         return joins and stem(word) not in _VERB_STEMS and not CYRILLIC.match(word) and folded[n - 1].endswith("ing")
     if CYRILLIC.match(word):
         return stem(word) not in _VERB_STEMS and not _RUSSIAN_VERB.fullmatch(word)
-    is_listed_verb = stem(word) in _VERB_STEMS and not word.endswith(("ing", "ery"))
+    takes_object = before in _BEFORE_A_GERUND and n + 1 < len(folded) and folded[n + 1].isalpha()
+    is_noun_form = word.endswith("ery") or (word.endswith("ing") and not takes_object)
+    is_listed_verb = stem(word) in _VERB_STEMS and not is_noun_form
     looks_like_verb = is_listed_verb or re.fullmatch(r"\w{2,}[^e]ed|\w{4,}ly", word)
     return not looks_like_verb or (before in _DETERMINERS - {"what"} and not joins)

@@ -16,7 +16,7 @@ _COMPARES = re.compile(r"\b(?:compare|differ)\W*$", re.IGNORECASE)
 _ONWARD = re.compile(r"\b(?:else|other|next|more|after (?:that|this)|then)\b(?! one)", re.IGNORECASE)
 _THE_SOURCE = {"article", "page", "document", "section", "topic", "text"}
 _PERSONAL = {"i", "my", "me", "you", "your", "we", "our", "я", "мне", "вы", "вас"}
-_OPENS_A_DEPENDENT_PHRASE = ("the", "any", "some", "are", "many")
+_OPENS_A_DEPENDENT_PHRASE = ("the", "any", "some", "are", "many", "on", "in", "with", "between")
 
 
 def resolve(text: str, context: Context, alike: Alike = lambda _old, _new: 0) -> Reading | None:
