@@ -16,7 +16,6 @@ from bot.dialogue.small_talk import SmallTalk
 from bot.folder import BotFolder
 from bot.store.database import Database
 from core.answers import Answerer
-from core.errors import AskwellError
 from core.models.registry import Models
 from core.settings import Settings
 from nlu.parser import LocalParser
@@ -53,7 +52,6 @@ def build_bot(
     folder: BotFolder, settings: Settings, progress: Progress = quietly, database_path: Path | None = None
 ) -> Bot:
     """Index what changed, train what changed, and wire the parts."""
-    _check_restricted(folder, settings)
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
     knowledge = Knowledge(folder.knowledge, settings.restricted, state, models)
     changes = knowledge.update(progress)
@@ -69,6 +67,10 @@ def build_bot(
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder, knowledge)
     action_server = ActionServer(settings.action_server or project.action_server)
+    if not (settings.action_server or project.action_server) and any(
+        name[:6] != "utter_" for name in project.domain.actions
+    ):
+        project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
     skills: list[Skill] = [
         Commands(database),
         Director(project, action_server, questions, lambda turn: small_talk(turn) or about_last_answer(turn)),
@@ -79,17 +81,3 @@ def build_bot(
     ]
     assistant = Assistant(database, parser, skills, settings.language or knowledge.main_language())
     return Bot(folder, settings, models, knowledge, changes, project, parser, database, assistant)
-
-
-def _check_restricted(folder: BotFolder, settings: Settings) -> None:
-    """A misspelt name would leave the real folder open to everyone."""
-    present = (
-        {path.relative_to(folder.knowledge).as_posix().casefold() for path in folder.knowledge.rglob("*")}
-        if settings.restricted
-        else set()
-    )
-    for name in settings.restricted:
-        if name.casefold() not in present and not (folder.knowledge / name).exists():
-            raise AskwellError(
-                f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. Correct or remove it."
-            )

@@ -60,7 +60,10 @@ class Settings(BaseSettings):
     @classmethod
     def read_audience(cls, value: Any) -> str | list[str]:
         word = str(value).strip().casefold()
-        return word if word in ("owner", "everyone") else _people(value)
+        try:
+            return word if word in ("owner", "everyone") else _people(value)
+        except ValueError as error:
+            raise ValueError(f'{error}, nor "owner" or "everyone"') from None
 
     @field_validator("restricted")
     @classmethod
@@ -88,7 +91,7 @@ def load_settings(folder: Path) -> Settings:
         return Settings(_env_file=folder / ".env", **written)  # type: ignore[call-arg]
     except ValidationError as error:
         first = error.errors()[0]
-        raise AskwellError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from None
+        raise AskwellError(f"The setting {'.'.join(map(str, first['loc'][:2]))} is wrong: {first['msg']}.") from None
     except ValueError as error:
         raise AskwellError(f"An ASKWELL_* variable or .env cannot be read: {error}.") from None
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.answers import Candidate, Source
+from core.text.words import words
 from generation.catalogue import Catalogue
 
 
@@ -19,8 +20,10 @@ _CERTAIN_ENOUGH = 0.65
 GAP = Part("\n\n")
 
 
-def word_answer(candidate: Candidate, say: Catalogue) -> list[Part]:
+def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Part]:
     answer = _emphasised(candidate.text, candidate.values[0] if candidate.values else "", candidate.sources[0].quote)
+    if candidate.route == "faq" and words(title := candidate.sources[0].title) != words(question):
+        answer = [Part(f"{title}\n", "note"), *answer]  # a "no" must be seen with the question that it answers
     cited = "; ".join(citation(source, say) for source in candidate.sources)
     if not candidate.conflicts:
         hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < _CERTAIN_ENOUGH else []
@@ -41,8 +44,8 @@ def citation(source: Source, say: Catalogue) -> str:
     return f"{source.file}, {place}" if place else source.file
 
 
-def _emphasised(text: str, words: str, quote: str) -> list[Part]:
-    start = text.find(words, max(0, text.find(quote)))
-    if not words or start < 0 or words == text:
+def _emphasised(text: str, value: str, quote: str) -> list[Part]:
+    start = text.find(value, max(0, text.find(quote)))
+    if not value or start < 0 or value == text:
         return [Part(text)]
-    return [Part(text[:start]), Part(words, "strong"), Part(text[start + len(words) :])]
+    return [Part(text[:start]), Part(value, "strong"), Part(text[start + len(value) :])]

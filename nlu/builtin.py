@@ -58,7 +58,7 @@ def _after_courtesy(text: str) -> int:
     found = list(WORD.finditer(text))
     for count in range(min(_LONGEST_COURTESY, len(found) - 1), 0, -1):
         end, start = found[count - 1].end(), found[count].start()
-        opening = _phrases().get(" ".join(_plain(text[:end])))
+        opening = builtin_phrases().get(" ".join(_plain(text[:end])))
         set_apart = bool(re.search(r"[,.!\n]", text[end:start]))
         # With no comma, only a plain hello comes off: "start date" and "good morning classes" are topics.
         is_hello = opening is Builtin.GREET and not re.search("start|morning|начать", text[:end].lower())
@@ -68,14 +68,16 @@ def _after_courtesy(text: str) -> int:
 
 
 def _match(phrase: str) -> Builtin | None:
-    if phrase in _phrases():
-        return _phrases()[phrase]
+    if phrase in builtin_phrases():
+        return builtin_phrases()[phrase]
     near = (
-        process.extractOne(phrase, list(_phrases()), scorer=OSA.distance, score_cutoff=1) if len(phrase) > 3 else None
+        process.extractOne(phrase, list(builtin_phrases()), scorer=OSA.distance, score_cutoff=1)
+        if len(phrase) > 3
+        else None
     )
     # "Shop" is one letter from "stop", but it is a word.
     if near and any(zipf(word) == RARE for word in phrase.split()):
-        return _phrases()[near[0]]
+        return builtin_phrases()[near[0]]
     return None
 
 
@@ -95,7 +97,7 @@ def _fillers() -> set[str]:
 
 
 @cache
-def _phrases() -> dict[str, Builtin]:
+def builtin_phrases() -> dict[str, Builtin]:
     return {
         " ".join(_plain(phrase)) or phrase.strip(): Builtin(name)
         for name, listed in _file()["phrases"].items()

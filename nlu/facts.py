@@ -98,7 +98,7 @@ def with_facts(text: str, facts: Mapping[str, str]) -> tuple[str, str | None]:
         nonlocal missing
         key, before = fact_key(found["noun"] or "city"), words(text[: found.start()])[-1:]
         # "How do I change my plan?" is about any plan, and contact details narrow no search.
-        if key in CONTACT_DETAILS or not FUNCTION_WORDS.issuperset(before):
+        if key in CONTACT_DETAILS or not (before and before[0] in FUNCTION_WORDS):
             return found[0]
         if key not in facts:
             missing = key if key in _KEYS else missing

@@ -11,7 +11,9 @@ import numpy as np
 
 from core.models.embedder import Embedder, unit
 from core.models.network import Floats
+from core.text.script import language_of
 from core.text.words import stem, words
+from nlu.builtin import builtin_phrases
 from nlu.rasa.training import Example
 
 MOST_EXAMPLES = 5000  # the solve is cubic, and more examples than this add little
@@ -22,6 +24,7 @@ _RIDGE = 0.1
 _IN_DOUBT = 0.2  # the lead of the best intent over the next
 _SECOND_OPINION_WEIGHT = 0.6
 _HOPELESS = 0.6
+_FOREIGN_SHARE = 0.15
 # The score at which a message is as likely in scope as out, and how fast that changes.
 _EVEN_SCORE, _STEEPNESS = 1.17, 7
 
@@ -96,11 +99,15 @@ class IntentClassifier:
         self._overlap = WordOverlap(texts)
         overlaps = np.stack([self._overlap(text) for text in texts])
         targets = np.eye(len(self.names), dtype=np.float32)[self._labels]
-        self._opinions = [Opinion.fit(embedder.embed_many(texts), overlaps, targets) for embedder in embedders]
+        self._opinions = [Opinion.fit(embedder.embed_many(texts), overlaps, targets) for embedder in embedders[1:]]
+        self._background = _background(examples, embedders[0])
+        self._opinions.insert(
+            0, Opinion.fit(unit(embedders[0].embed_many(texts) - self._background), overlaps, targets)
+        )
 
     def rank(self, text: str, embedders: Sequence[Embedder]) -> tuple[list[tuple[str, float]], float]:
         """Every intent, best first, with the chance that the message means it; and the likeness to the best."""
-        overlap, vector = self._overlap(text), embedders[0].embed(as_embedded(text))
+        overlap, vector = self._overlap(text), unit(embedders[0].embed(as_embedded(text)) - self._background)
         scores = self._opinions[0].scores(vector, overlap)
         nearest = np.full(len(self.names), -1, np.float32)
         np.maximum.at(nearest, self._labels, np.einsum("ed,d->e", self._opinions[0].vectors, vector))
@@ -113,6 +120,17 @@ class IntentClassifier:
         if exact := self._exact.get(tuple(words(text)) or text):
             return [(exact, 1.0), *(rank for rank in ranking if rank[0] != exact)], 1
         return ranking, float(nearest[order[0]])
+
+
+def _background(examples: Sequence[Example], embedder: Embedder) -> Floats:
+    """To a multilingual model all short phrases look alike, names included. This is what they have in common."""
+    if is_english(examples):
+        return np.zeros(1, np.float32)
+    return embedder.embed_many([phrase for phrase in builtin_phrases() if not phrase.isascii()]).mean(axis=0)
+
+
+def is_english(examples: Sequence[Example]) -> bool:
+    return sum(language_of(example.text) not in ("en", None) for example in examples) <= _FOREIGN_SHARE * len(examples)
 
 
 def _kernel(cosines: Floats, overlaps: Floats) -> Floats:

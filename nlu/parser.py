@@ -10,6 +10,7 @@ from core.text.script import language_of
 from nlu.builtin import builtin_intent
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
 from nlu.entities.listed import ListedEntities
+from nlu.intents import is_english
 from nlu.parse import Entity, Parse, Parser
 from nlu.question import mood
 from nlu.rasa.payload import read_payload
@@ -18,9 +19,9 @@ from nlu.trained import Trained, load_or_train
 
 _ACCEPTED = 0.5
 _ACCEPTED_IN_A_NEW_MOOD, _NEW_MOOD_DISCOUNT = 0.7, 0.15
+_SURE_ENTITY = 0.85
 _RANKED = 10
 _FEW_INTENTS = 4  # so few are rarely confused, and do not repay a second model
-_FOREIGN_SHARE = 0.15
 _STRICT = (DATE, TIME, EMAIL, PHONE)
 _RASA_INTENTS = {"restart", "session_start"}
 
@@ -29,6 +30,7 @@ class LocalParser:
     def __init__(self, project: Project, models: Models, state_folder: Path, remote: Parser | None = None) -> None:
         """With `remote`, that recognises the operator's intents and entities, and nothing is trained here."""
         self._remote, self._listed = remote, ListedEntities(project.training)
+        self._by_regex = set() if remote else set(project.training.regexes)  # what the regex misses is not one
         self._intents, self._entities = project.intents | _RASA_INTENTS, project.entities
         # Actions written for Duckling expect a date and a time in one `time` entity.
         self._duckling_times = (
@@ -59,7 +61,8 @@ class LocalParser:
             needed, likeness = _ACCEPTED_IN_A_NEW_MOOD, likeness - _NEW_MOOD_DISCOUNT
         # To an English model all Russian looks alike.
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
-        accepted = intent if confidence >= needed and is_legible else None
+        is_refused = mood(text) == "refusal" and (intent, "refusal") not in trained.moods  # "don't call me"
+        accepted = intent if confidence >= needed and is_legible and not is_refused else None
         if confidence < 1 and (builtin := builtin_intent(text)):
             # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.
             theirs = trained.stand_ins.get(builtin, [])
@@ -68,12 +71,17 @@ class LocalParser:
         names = [name for name, _ in ranking]
         # A bare reply to a form has no clear intent, so the likeliest few may lend their taggers.
         lenders = [accepted] if accepted else names[:2]
-        entities = trained.tagger.find(text, lenders, self.embedders[0]) if trained.tagger else []
+        entities = (
+            trained.tagger.find(text, lenders, self.embedders[0], 0 if accepted else _SURE_ENTITY)
+            if trained.tagger
+            else []
+        )
         return Parse(accepted, confidence, ranking[:_RANKED], entities, likeness)
 
     def _merged(self, text: str, learned: list[Entity], today: date) -> list[Entity]:
         """Lists know a value's name, built-ins its normal form, and the tagger its role."""
         built_in = builtin_entities(text, today, duckling_times=self._duckling_times)
+        exact_ones = [entity for entity in built_in if entity.entity in (EMAIL, PHONE)]
         found: list[Entity] = []
         for entity in self._listed.find(text):
             if not any(entity.overlaps(other) and entity.entity == other.entity for other in found):
@@ -88,15 +96,15 @@ class LocalParser:
                 built_in.remove(exact)
                 found.append(replace(exact, entity=entity.entity, role=entity.role, group=entity.group))
             # A date that cannot be read is a mistake of the tagger's; "the minimum" is a fair amount of money.
-            elif (self._remote or kind not in _STRICT) and not any(map(entity.overlaps, found)):
-                found.append(entity)
+            elif (self._remote or kind not in _STRICT) and not any(map(entity.overlaps, found + exact_ones)):
+                found += [] if entity.entity in self._by_regex else [entity]
         found = [replace(entity, value=self._listed.canonical(entity.value)) for entity in found]
         return sorted(found + built_in, key=lambda entity: entity.start)
 
 
 def _embedders(project: Project, models: Models) -> list[Embedder]:
     examples = project.training.examples
-    if sum(language_of(example.text) not in ("en", None) for example in examples) > _FOREIGN_SHARE * len(examples):
+    if not is_english(examples):
         return [models.multilingual]
     is_small = len({example.intent for example in examples}) <= _FEW_INTENTS
     return [models.english] if is_small else [models.english, models.second_opinion]

@@ -58,6 +58,9 @@ _MODIFIERS = re.compile(
 )
 _ALSO_VERBS = {"cost", "costs", "share", "shares", "charge", "charges", "score", "count", "limits", "points", "borders"}
 _ENDS_A_PHRASE = FUNCTION_WORDS | {"between", "behind", "among", "under", "near", "during", "after", "before", "around"}
+_REFUSAL = re.compile(
+    r"(?:i (?:do not|don'?t) want to|(?:please )?do(?: not|n'?t)|no need to|(?:я )?не (?:хочу|надо|нужно)) "
+)
 _OPENING_CLAUSE = re.compile(r"^(?:when|where|if|когда|если)\b[^,?]*,")
 
 
@@ -73,9 +76,9 @@ def is_question(text: str) -> bool:
     return "?" in text or bool(_YES_NO.search(plain)) or bool(asking and plain[: asking.start()].count(" ") < 3)
 
 
-def mood(text: str) -> Literal["statement", "yes/no question", "open question"]:
-    if not is_question(text):
-        return "statement"
+def mood(text: str) -> Literal["statement", "refusal", "yes/no question", "open question"]:
+    if not is_question(text) or _REFUSAL.match(fold(text)):
+        return "refusal" if _REFUSAL.match(fold(text)) else "statement"
     return "yes/no question" if _expected(text)[0] in (AnswerType.YES_NO, AnswerType.TOPIC) else "open question"
 
 

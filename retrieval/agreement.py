@@ -15,10 +15,22 @@ _SAME_SUBJECT = 0.55
 _SAME_CLAIM = 0.72
 _SAME_WORDING = 0.85
 _COVERAGE_SLACK = 0.2
-_LEAST_COVERAGE = 0.5
+_LEAST_COVERAGE = 0.65
 _TWIN_COVERAGE = 0.6
 _ODDS_PER_AGREEING_FILE = 2
 _OTHERS_COMPARED = 5
+_MINUTES_IN = {
+    stem(unit): minutes
+    for units, minutes in (
+        ("minute минута минут", 1),
+        ("hour час", 60),
+        ("day день дня дней сутки суток", 60 * 24),
+        ("week неделя недель", 60 * 24 * 7),
+        ("month месяц месяцев", 60 * 24 * 30),
+        ("year год лет", 60 * 24 * 360),
+    )
+    for unit in units.split()
+}
 _NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|(?<=[a-zа-я,:] )[A-ZА-Я][^\W\d]+")
 
 
@@ -85,14 +97,18 @@ def _compare(hit: Hit, sentence: int, other: Hit, closest: int, closeness: float
         return False
     if is_negated(ours) != is_negated(theirs):
         return False if closeness >= _SAME_CLAIM and not shared else None
-    return True if shared - {"name"} or closeness >= _SAME_WORDING else None
+    has_amounts = (our_values.keys() | their_values.keys()) - {"name"}
+    return True if shared - {"name"} or (closeness >= _SAME_WORDING and not has_amounts) else None
 
 
 def _values(sentence: str, asked: set[str]) -> dict[str, set[float | str]]:
     """What a sentence commits to, by unit: amounts, days and months, names and addresses."""
     values: dict[str, set[float | str]] = defaultdict(set)
     for quantity in quantities(sentence):
-        values["" if quantity.unit in FUNCTION_WORDS else quantity.unit].add(quantity.value)
+        if minutes := _MINUTES_IN.get(quantity.unit):
+            values["duration"].add(quantity.value * minutes)
+        else:
+            values["" if quantity.unit in FUNCTION_WORDS else quantity.unit].add(quantity.value)
     for day in CALENDAR.findall(fold(sentence)):
         values["calendar"].add(stem(day))
     for name in map(fold, _NAME.findall(sentence)):

@@ -86,7 +86,7 @@ class DocumentAnswerer:
         return corroborated(candidate, hit, sentence, hits)
 
     def _read(self, hit: Hit) -> tuple[Span | None, float]:
-        start, end = excerpts.window(hit, _CHARACTERS_READ)
+        start, end = excerpts.one_line(hit) or excerpts.window(hit, _CHARACTERS_READ)
         text = re.sub(r"\s", " ", hit.passage.text[start:end])
         # Headings distract the reader, unless the question leans on one.
         only_in_title = hit.passage.title_stems.difference(*hit.passage.sentence_stems)

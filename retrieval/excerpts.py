@@ -32,6 +32,16 @@ def window(hit: Hit, characters: int, around: int | None = None) -> Span:
         _, first, last = max(options)
 
 
+def one_line(hit: Hit) -> Span | None:
+    """The row or list item that the question names. Given its neighbours too, the reader often slips a line."""
+    text, spans = hit.passage.text, hit.passage.spans
+    start, end = text.rfind("\n", 0, spans[hit.best][0]) + 1, f"{text}\n".find("\n", spans[hit.best][1])
+    is_listed = text[max(0, start - 2) : start].count("\n") == 1 or text[end : end + 2].count("\n") == 1
+    others = [hit.coverage[n] for n, span in enumerate(spans) if not start <= span[0] < end]
+    is_named = hit.coverage[hit.best] > max(others, default=1) and not text[start:end].endswith(":")
+    return (start, end) if is_listed and is_named else None
+
+
 def quote(hit: Hit, answer: Span | None) -> Span:
     """The sentence that holds the answer. With no reader, or in a conversation about a long text, its neighbours too."""
     spans = hit.passage.spans
@@ -54,6 +64,8 @@ def shown(hit: Hit, quoted: Span) -> str:
         start = earlier[-1][0]
     line_start = text.rfind("\n", 0, start) + 1
     lead_ins = [text[left:right] for left, right in earlier if right < line_start and text[right - 1] == ":"]
+    if _LIST_ITEM.match(text, line_start) and hit.passage.sentences[hit.best].endswith(":"):
+        return text  # the question is about the lead-in, so every item answers it
     if lead_ins and _LIST_ITEM.match(text, line_start):  # "Sale items" means little without "We cannot take back:"
         return f"{lead_ins[-1]}\n{text[line_start:end]}"
     return text[start:end]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.errors import AskwellError
 from core.scope import EVERYONE, scope_of
 
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -24,7 +25,21 @@ def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
         path = os.fsencode(location.relative_to(folder).as_posix()).decode(errors="replace")
         scope = _scope(folder, location, restricted)
         found[path] = Found(location, f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {scope}", scope)
+    # After the walk, so that a folder renamed during it is caught too.
+    for name in restricted:
+        if not _exists(folder, name):
+            raise AskwellError(
+                f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. "
+                "Nothing is indexed until the two agree, since under another name it would be open to everyone."
+            )
     return found
+
+
+def _exists(folder: Path, name: str) -> bool:
+    for part in Path(name).parts:
+        same = (child for child in folder.glob("*") if child.name.casefold() == part.casefold())
+        folder = next(same, folder / part)
+    return folder.exists()
 
 
 def _walk(folder: Path, above: frozenset[Path]) -> Iterator[tuple[Path, os.stat_result]]:

@@ -62,4 +62,4 @@ def _audience(written: str) -> str | list[str]:
     try:
         return Settings.read_audience(written)
     except ValueError as error:
-        raise AskwellError(f"{error}. The audience is owner, everyone, or a list of those.") from None
+        raise AskwellError(f"{error}.") from None

@@ -1,5 +1,6 @@
 """The commands' arguments. Each imports its work only when it runs, so that --help is instant."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -101,6 +102,8 @@ def forms(bot: BotOption = None) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may not have every letter
     try:
         app()
     except AskwellError as error:

@@ -16,6 +16,7 @@ from bot.store import conversations, personal_data
 from bot.store.database import Database
 from bot.store.tables import FinishedForm, now
 from core import limits
+from core.errors import AskwellError
 from generation.catalogue import LANGUAGES, Catalogue
 from nlu.builtin import after_courtesies, builtin_intent
 from nlu.followups.context import Context, remember
@@ -49,7 +50,7 @@ class Assistant:
             self._recall_replied_message(turn)
             reply = self._decide(turn)
         except Exception as error:  # the user gets an apology, and the conversation stays as it was
-            log.exception("A turn failed")
+            log.error("A turn failed: %s", error, exc_info=not isinstance(error, AskwellError))
             turn = self._begin(message, stored)
             turn.trace["error"] = type(error).__name__
             reply = turn.reply(turn.say("error"), status="error", confidence=0)
@@ -63,13 +64,14 @@ class Assistant:
         profile = Profile.model_validate(stored.profile or {}) if message.address.is_private else Profile()
         hinted = message.language_hint[:2] if message.language_hint[:2] in LANGUAGES else self._language
         text = message.text.strip()
+        text = message.replied_to.strip() if text == "/ask" and message.replied_to.strip() else text
         text = text[command.end() :] if (command := _ASK_COMMAND.match(text)) else text
         state.language = profile.language or reply_language(text[:500], state.language or hinted)
         return Turn(message, state, profile, Catalogue(state.language), datetime.now().astimezone(), text)
 
     def _recall_replied_message(self, turn: Turn) -> None:
         """What a user replies to is what they are talking about: one of the bot's answers, or anyone's words."""
-        if not (replied := turn.message.replied_to.strip()):
+        if (replied := turn.message.replied_to.strip()) in ("", turn.text):
             return
         with self._database.read() as session:
             replies = map(Reply.model_validate, conversations.recent_replies(session, turn.message.address))

@@ -47,6 +47,8 @@ class Finder:
         followed = self.attempt(turn, text, reading)
         # The old topic alone would find the old passage again, so the new words must be there too.
         is_addressed = bool(followed.accepted) and _holds(followed.accepted[0], text)
+        if alone.accepted and not (followed.accepted and _holds(followed.accepted[0], reading.referent)):
+            return alone
         is_better = reading.strength == "likely" and alone.confidence <= min(_STANDS_ALONE, followed.confidence)
         return followed if is_addressed or is_better else alone
 
@@ -88,4 +90,4 @@ class Finder:
 def _holds(answer: Candidate, text: str) -> bool:
     source = answer.sources[0]
     asked = {stem(word) for word in content_words(text) if not is_light(word)} or set(stems(text))
-    return asked <= set(stems(f"{source.title} {source.context}"))
+    return asked <= set(stems(f"{source.file} {source.place} {source.title} {source.context}"))

@@ -10,9 +10,11 @@ from bot.dialogue.finder import Attempt, Finder
 from bot.dialogue.memory import LastAnswer
 from bot.dialogue.turn import Turn, joined
 from core.answers import AnswerType, Candidate, Step
+from core.scope import EVERYONE
 from generation.wording import word_answer
 from nlu.facts import with_facts
 from nlu.followups.context import remember
+from nlu.followups.ellipsis import is_elliptical
 from nlu.question import mood
 from nlu.splitting import is_unfinished, separate_questions
 
@@ -20,7 +22,7 @@ _CANDIDATES_TRACED = 5
 _LONGEST_NAME = 60
 # Cosines between a message and an intent's example or a sentence of the knowledge.
 _LIKE_AN_EXAMPLE, _LIKE_A_REQUEST, _RELATED = 0.9, 0.72, 0.35
-_ALLOWANCE = {"yes/no question": 0.12, "open question": 0.25}
+_ALLOWANCE = {"yes/no question": 0.0, "open question": 0.25}
 
 
 class Questions:
@@ -38,7 +40,12 @@ class Questions:
     def answer(self, turn: Turn, text: str) -> Reply:
         # An FAQ entry may itself be two questions.
         parts = [text] if self._finder.is_title(turn, text) else separate_questions(text)
-        replies = [self._reply(turn, part) for part in parts]
+        replies, subjects = [], []
+        for part in parts:
+            replies.append(self._reply(turn, part))
+            subjects += turn.state.context.topics[:1]
+        if len(set(subjects)) > 1:
+            turn.state.context.rivals = list(dict.fromkeys(subjects))
         reply = reduce(joined, replies)
         if replies[0].question == parts[0] != text:  # later parts can lean only on the first, so the whole stands alone
             reply.question = text
@@ -53,7 +60,9 @@ class Questions:
         if turn.builtin or likeness >= _LIKE_AN_EXAMPLE:
             return False
         rival = self._finder.likeness(turn, turn.text)
-        if mood(turn.text) == "statement":
+        if is_elliptical(turn.text) and turn.state.last and turn.state.last.source:
+            return self.can_answer(turn)
+        if mood(turn.text) not in _ALLOWANCE:
             return rival > likeness and self.can_answer(turn)
         # A question on the knowledge's ground is declined rather than taken for a request that it only resembles.
         is_on_its_ground = rival > max(_RELATED, likeness - _ALLOWANCE[mood(turn.text)])
@@ -77,7 +86,7 @@ class Questions:
         turn.state.last = LastAnswer(question=question, source=source, rejected=[*rejected], steps=steps)
         turn.state.note_shown(answer.text)
         return Reply(
-            parts=word_answer(answer, turn.say),
+            parts=word_answer(answer, question, turn.say),
             route=answer.route,
             confidence=round(answer.confidence, 3),
             values=list(answer.values),
@@ -122,7 +131,7 @@ class Questions:
             else bool(answer) or None,
             person=value if value.istitle() and len(value) < _LONGEST_NAME else "",
         )
-        if answer and answer.sources[0].title:
+        if answer and answer.sources[0].title and answer.sources[0].scope == EVERYONE:
             turn.profile.note_interest(answer.sources[0].title)
 
     def _refusal(self, turn: Turn, attempt: Attempt) -> Reply:

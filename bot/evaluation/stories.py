@@ -24,6 +24,7 @@ class Exchange:
     line: int
     actions: list[str] = field(default_factory=list)
     slots: dict[str, object] = field(default_factory=dict)
+    form: object = ANY_VALUE
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ def _play(assistant: Assistant, story: Node, scopes: frozenset[str]) -> StoryRes
         miss = results[-1].miss() or (f"wanted the actions {wanted}, got {got}" if wanted != got else None)
         for name, value in exchange.slots.items():
             is_set = name in reply.slots if value is ANY_VALUE else str(reply.slots.get(name)) == str(value)
-            miss = miss or (None if is_set else f"the slot {name} is {reply.slots.get(name)!r}")
+            miss = miss or (None if is_set else f"wanted the slot {name} = {value!r}, got {reply.slots.get(name)!r}")
+        if exchange.form not in (ANY_VALUE, turn.state.script.form):
+            miss = miss or f"wanted the active form {exchange.form}, got {turn.state.script.form}"
         if miss:
             return StoryResult(story["story"].text(), results, f"{story.file}:{exchange.line}: {miss}")
     return StoryResult(story["story"].text(), results, None)
@@ -68,6 +71,8 @@ def _exchanges(story: Node) -> Iterator[Exchange]:
             )
         elif exchange and step.has("action") and step["action"].text() != "action_listen":
             exchange.actions.append(step["action"].text())
+        elif exchange and step.has("active_loop"):
+            exchange.form = step["active_loop"].plain()
         elif exchange and step.has("slot_was_set"):
             exchange.slots |= named_values(step["slot_was_set"])
     yield from [exchange] if exchange else []

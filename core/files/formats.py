@@ -17,7 +17,7 @@ READERS = {
     ".docx": "core.files.word:read_word",
     ".pptx": "core.files.slides:read_slides",
     ".csv .tsv": "core.files.sheets:read_csv",
-    ".xlsx .xlsm .xls .ods": "core.files.sheets:read_workbook",
+    ".xlsx .xlsm": "core.files.sheets:read_workbook",
 }
 _READER_BY_SUFFIX = {suffix: reader for suffixes, reader in READERS.items() for suffix in suffixes.split()}
 
@@ -26,7 +26,7 @@ def read_file(path: Path) -> list[Block]:
     suffix = path.suffix.lower()
     if suffix not in _READER_BY_SUFFIX:
         kind = f"{suffix} files" if suffix else "files without an extension"
-        raise UnreadableFileError(f"{kind} are not read; save it as PDF, DOCX, PPTX, HTML, Markdown or text")
+        raise UnreadableFileError(f"{kind} are not read; save it as PDF, DOCX, PPTX, HTML, Markdown, text, CSV or XLSX")
     reader = resolve_name(_READER_BY_SUFFIX[suffix])
     try:
         _check_size(path)

@@ -11,7 +11,7 @@ _BULLET = re.compile(r"[•◦▪■●○‣·\uf0b7\uf0a7]\s*|[-*–]\s+")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s|[a-zа-я]\)\s")
 _LABELLED = re.compile(r"(?:q|a|question|answer|в|о|вопрос|ответ)\s?:", re.IGNORECASE)
 _ENDINGS = tuple('.!?:;,…"”»)。')
-_LONGEST_HEADING = 60
+_LONGEST_HEADING, _HEADING_WORDS = 60, 5
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,15 @@ class Line:
     after_gap: bool
     heading_level: int = 0
     place: Place | None = None
+    is_row: bool = False  # of a table, already worded
 
 
 def line_blocks(lines: Sequence[Line]) -> list[Block]:
     blocks: list[Block] = []
     for number, line in enumerate(lines):
-        if blocks and _continues(blocks[-1], lines[number - 1], line):
+        if line.is_row:
+            blocks.append(Block("row", line.text, place=line.place))
+        elif blocks and not lines[number - 1].is_row and _continues(blocks[-1], lines[number - 1], line):
             last = blocks[-1]
             joint = "" if re.search(r"\w-$", last.text) else " "
             blocks[-1] = replace(last, text=last.text + joint + line.text)
@@ -58,7 +61,12 @@ def _looks_like_heading(block: Block, after: Block) -> bool:
     """A short line with no full stop, before something that is not just another such line."""
 
     def is_bare(text: str) -> bool:
-        return len(text) <= _LONGEST_HEADING and not text.endswith(_ENDINGS) and not re.search(r"[\d:@]", text)
+        return (
+            len(text) <= _LONGEST_HEADING
+            and not text.endswith(_ENDINGS)
+            and not re.search(r"[\d:@]", text)
+            and (len(text.split()) <= _HEADING_WORDS or text.istitle() or text.isupper())
+        )
 
-    follows_text = after.kind == "item" or (after.kind == "paragraph" and not is_bare(after.text))
+    follows_text = after.kind in ("item", "row") or (after.kind == "paragraph" and not is_bare(after.text))
     return block.kind == "paragraph" and is_bare(block.text) and block.text[0].isupper() and follows_text

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -14,6 +15,8 @@ from core.answers import Place
 from core.errors import UnreadableFileError
 from core.files.blocks import UNRANKED, Block, tidy
 from core.files.lines import Line, line_blocks
+from core.files.pdf_tables import Cell, aligned, cells
+from core.files.tables import table_blocks
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class _Printed:
     top: float
     bottom: float
     in_margin: bool
+    cells: list[Cell]
 
 
 def read_pdf(path: Path) -> list[Block]:
@@ -56,7 +60,7 @@ def _printed_lines(page: pdfium.PdfPage) -> Iterator[_Printed]:
             size = min(_font_size(text, index) for index in ends)
             bold = all(_is_bold(text, index) for index in ends)
             in_margin = not 0.1 * height < first[1] < 0.9 * height
-            yield _Printed(tidy(found[0]), size, bold, first[1], last[1], in_margin)
+            yield _Printed(tidy(found[0]), size, bold, first[1], last[1], in_margin, cells(text, found, size))
 
 
 def _font_size(text: pdfium.PdfTextPage, index: int) -> float:
@@ -86,6 +90,19 @@ def _without_running_lines(pages: list[list[_Printed]]) -> list[list[_Printed]]:
 
 
 def _lines(page: list[_Printed], number: int, levels: dict[float, int]) -> Iterator[Line]:
+    for has_columns, group in groupby(page, key=lambda line: len(line.cells) > 1):
+        run = list(group)
+        if has_columns and len(run) > 1:
+            rows = table_blocks(aligned([line.cells for line in run]), headed=run[0].bold and not run[1].bold)
+            place = Place("page", str(number))
+            yield from (
+                Line(f"{row.question} {row.text}".strip(), False, True, place=place, is_row=True) for row in rows
+            )
+        else:
+            yield from _prose(run, number, levels)
+
+
+def _prose(page: list[_Printed], number: int, levels: dict[float, int]) -> Iterator[Line]:
     for position, line in enumerate(page):
         nearby = max(len(other.text) for other in page[max(0, position - 4) : position + 5])
         drop = page[position - 1].bottom - line.top if position else 0

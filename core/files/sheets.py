@@ -3,11 +3,12 @@
 import csv
 import io
 import re
+from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+import openpyxl
 
 from core.answers import Place
 from core.errors import UnreadableFileError
@@ -36,13 +37,15 @@ def read_csv(path: Path) -> list[Block]:
 
 
 def read_workbook(path: Path) -> list[Block]:
-    with CalamineWorkbook.from_path(path) as workbook:
-        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as workbook:
+        grids = {}
+        for sheet in (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"):
+            sheet.reset_dimensions()  # some programs record a wrong size
+            grids[sheet.title] = [[_shown(cell.value, cell.number_format or "") for cell in row] for row in sheet.rows]
     pairs = [
-        replace(pair, place=Place("row", f"{pair.place.value} ({name})")) if len(names) > 1 and pair.place else pair
+        replace(pair, place=Place("row", f"{pair.place.value} ({name})")) if len(grids) > 1 and pair.place else pair
         for name, grid in grids.items()
-        for pair in faq_pairs([[_shown(cell) for cell in row] for row in grid])
+        for pair in faq_pairs(grid)
     ]
     if not pairs:
         raise UnreadableFileError(_NOT_FAQ)
@@ -61,7 +64,13 @@ def _check_quoting(text: str, grid: list[list[str]], pairs: list[Block], separat
         raise UnreadableFileError(f"row {len(grid)} opens a quotation mark that is never closed")
 
 
-def _shown(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    return f"{cell:%Y-%m-%d %H:%M}" if isinstance(cell, datetime) else str(cell)
+def _shown(value: object, style: str) -> str:
+    """A cell as Excel shows it: 0.15 may be 15%, and 30 may be £30.00."""
+    if isinstance(value, datetime | time):
+        return value.isoformat().replace("T00:00:00", "").replace("T", " ").removesuffix(":00")
+    style = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", style.partition(";")[0])  # [$£-809] is a currency sign
+    pattern = re.fullmatch(r"([^#0]*)([#0,]+)(?:\.([#0]+))?([^#0]*)", re.sub(r'\[.*?\]|[_*].|["\\]', "", style))
+    if not isinstance(value, int | float) or not pattern:
+        return "" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
+    before, digits, decimals, after = pattern.groups("")
+    return f"{before}{value * (100 if '%' in after else 1):{',' * (',' in digits)}.{len(decimals)}f}{after}"

@@ -6,7 +6,8 @@ from datetime import date, datetime, time
 
 from core.text.quantities import CURRENCY_SIGNS, DIGITS, NUMBER_WORDS, number_value
 from core.text.words import fold
-from nlu.entities.dates import Clock, Day, clocks, days
+from nlu.entities.dates import Day, days
+from nlu.entities.times import Clock, clocks
 from nlu.parse import Entity
 
 NUMBER, DATE, TIME, MONEY, EMAIL, PHONE = "number", "date", "time", "amount-of-money", "email", "phone-number"
@@ -106,7 +107,8 @@ def _phones(text: str) -> Iterator[Entity]:
 def _numbers(text: str) -> Iterator[Entity]:
     for match in _NUMBER.finditer(text):
         is_pronoun = match[0] == "one" and re.search(r"\b(?:the|that|this|which|other|no) $", text[: match.start()])
-        if not is_pronoun and len(match[0]) < 60:
+        is_an_hour = re.search(r"\bat $|\d:$", text[: match.start()]) or re.match(r":\d", text[match.end() :])
+        if not is_pronoun and not is_an_hour and len(match[0]) < 60:
             yield Entity(NUMBER, _value(match[0].lstrip("-")) * (-1 if match[0][0] == "-" else 1), *match.span())
 
 

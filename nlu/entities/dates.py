@@ -1,9 +1,9 @@
-"""Dates and times of day in English and Russian. What is ambiguous, such as 03/04, is not guessed."""
+"""Dates in English and Russian. What is ambiguous, such as 03/04, is not guessed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 
 from core.text.quantities import NUMBER_WORDS, number_value
 
@@ -22,12 +22,6 @@ _COUNT = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(NUMBER_WORDS)})"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|-?го|-?е)?"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d))?"
 _WHICH = r"(?P<which>next|last|this|следующ\w+|прошл\w+|эт\w+)"
-_CLOCK = re.compile(
-    r"(?<![\w.:/-])(?:(?P<lead>at|around|by|в|к|на) )?(?P<hour>\d{1,2})(?:(?P<mark>[:.])(?P<minute>\d\d))?"
-    r"(?P<oclock> ?o'?clock| час(?:а|ов|ам)?\b)? ?"
-    r"(?P<half>[ap]\.?m\b\.?|in the (?:morning|afternoon|evening)|утра|дня|вечера|ночи)?(?![\w/]|[.:-]\d)"
-    r"|\b(?P<named>noon|midday|midnight|полдень|полночь)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -36,13 +30,6 @@ class Day:
     start: int
     end: int
     until: date | None = None  # for a whole week, month or year: the day after it
-
-
-@dataclass(frozen=True)
-class Clock:
-    time: time
-    start: int
-    end: int
 
 
 Period = tuple[date, date | None] | None
@@ -66,25 +53,6 @@ def days(text: str, today: date) -> list[Day]:
     return sorted(
         (day for day in found if not {day.end + 1, day.end + 2, day.end + 5} & exact), key=lambda day: day.start
     )
-
-
-def clocks(text: str) -> Iterator[Clock]:
-    for match in _CLOCK.finditer(text):
-        if match["named"]:
-            yield Clock(time(0 if match["named"] in ("midnight", "полночь") else 12), *match.span())
-            continue
-        hour, minute, half = int(match["hour"]), int(match["minute"] or 0), match["half"] or ""
-        ends_phrase = not re.match(r"\s*(?!on\b|tomorrow|today|for\b|please|next\b|в\b|завтра)\w", text[match.end() :])
-        led = match["lead"] not in (None, "на") and (ends_phrase or match["oclock"])
-        is_duration = half == "дня" and match["lead"] not in ("в", "к")
-        if is_duration or not (half or match["mark"] == ":" or led or "clock" in (match["oclock"] or "")):
-            continue
-        if re.match("p|in the [ae]|дня|вечера", half) or (not half and 1 <= hour <= 7 and match["hour"][0] != "0"):
-            hour += 12 * (hour < 12)  # nobody who says "at 3" means the night
-        elif half:
-            hour %= 12
-        if hour < 24 and minute < 60:
-            yield Clock(time(hour, minute), match.start("hour"), match.start() + len(match[0].rstrip()))
 
 
 def _number_of(patterns: list[str], word: str) -> int:

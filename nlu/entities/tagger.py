@@ -48,7 +48,7 @@ class EntityTagger:
         self._projection = _VECTOR_SCALE * np.linalg.eigh(stacked.T @ stacked)[1][:, -dimensions:]
         self._models = {intent: self._train(group, vectors) for intent, group in groups.items()}
 
-    def find(self, text: str, ranking: Sequence[str], embedder: Embedder) -> list[Entity]:
+    def find(self, text: str, ranking: Sequence[str], embedder: Embedder, least_chance: float) -> list[Entity]:
         """By the model of the first intent in `ranking` that has one."""
         model, tokens = next((self._models[name] for name in ranking if name in self._models), None), _tokens(text)
         if model is None or not tokens:
@@ -57,14 +57,15 @@ class EntityTagger:
         tagger.open_inmemory(model)
         entities: list[Entity] = []
         previous = _OUTSIDE
-        for token, label in zip(tokens, tagger.tag(self._features(text, _word_vectors(text, embedder))), strict=True):
+        labels = tagger.tag(self._features(text, _word_vectors(text, embedder)))
+        for token, label in zip(tokens, labels, strict=True):
             if label[0] == "I" and label[1:] == previous[1:]:
                 entities[-1] = replace(entities[-1], value=text[entities[-1].start : token.end()], end=token.end())
             elif label != _OUTSIDE:
                 name, role, group = label[1:].split("\t")
                 entities.append(Entity(name, token[0], *token.span(), role or None, group or None))
             previous = label
-        return entities
+        return entities if entities and tagger.probability(labels) >= least_chance else []
 
     def _train(self, examples: Sequence[Example], vectors: dict[str, Floats]) -> bytes:
         trainer = pycrfsuite.Trainer(params=_TRAINING, verbose=False)

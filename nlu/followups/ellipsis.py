@@ -18,7 +18,9 @@ _OPENS_A_QUESTION = re.compile(
     r"(?:wh(?:at|o|en|ere|y|ich)|how|is|are|do|does|did|can|сколько|как\w*|где|когда|что|кто|можно|есть)\b",
     re.IGNORECASE,
 )
+_PARTICLE = re.compile(r"^ (?:in|out|up|off)$")  # of "check in"
 _LONGEST_PART = 5
+_KINDRED = 0.45
 
 
 def completed(text: str, context: Context, alike: Alike) -> Reading | None:
@@ -31,22 +33,38 @@ def completed(text: str, context: Context, alike: Alike) -> Reading | None:
     old, fresh = phrases(last), phrases(f"and {new}")  # a first word's capital says nothing
     if not fresh:  # "what about the price?"
         return Reading(f"{new} of {subject}?" if new.isascii() else f"{new} {subject}?", "sure", subject)
-    if opening in _PREPOSITIONS:
+    kin = _kindred_word(old, fresh[0], alike)
+    if opening in _PREPOSITIONS and not (kin and all(phrase.before != opening for phrase in old)):
         return Reading(_with_setting(last, old, new, opening), "sure", subject)
     if not old or (len(words(new)) > 2 and set(stems(new)) & set(stems(subject))):
         return None
-    replaced = max(old, key=lambda phrase: _likeness(phrase, fresh[0], subject, alike))
-    put = _with_head(new[max(0, fresh[0].start - len("and ")) :], replaced)
-    return Reading(
-        f"{last[: replaced.start]}{put}{last[replaced.end :]}?", "sure", put if replaced.text == subject else subject
+    replaced = kin[0] if kin else max(old, key=lambda phrase: _likeness(phrase, fresh[0], subject, alike))
+    put = re.sub(r" ones?$", "", new[max(0, fresh[0].start - len("and ")) :])
+    is_a_noun = fresh[0].before in ("the", "a", "an") and not re.search(r" ones?$", new)
+    put = (
+        replaced.text.replace(kin[1], put) if kin and not is_a_noun else put if is_a_noun else _with_head(put, replaced)
     )
+    rest = _PARTICLE.sub("", last[replaced.end :])
+    return Reading(f"{last[: replaced.start]}{put}{rest}?", "sure", put if replaced.text == subject else subject)
+
+
+def is_elliptical(text: str) -> bool:
+    return bool(_ELLIPSIS.fullmatch(text.strip()))
+
+
+def _kindred_word(old: list[Phrase], new: Phrase, alike: Alike) -> tuple[Phrase, str] | None:
+    """The word that the new one takes the place of: "leeds" in "the leeds branch", for "york"."""
+    options = [(phrase, word) for phrase in old for word in phrase.text.split() if " " not in new.text]
+    best = max(options, key=lambda option: alike(option[1], new.text), default=None)
+    if not best or alike(best[1], new.text) < _KINDRED:
+        return None
+    is_the_head = best[1] == best[0].text.split()[-1 if best[1].isascii() else 0]
+    return (best[0], best[0].text) if is_the_head or (best[0].is_name and best[0].text.istitle()) else best
 
 
 def _with_setting(last: str, old: list[Phrase], new: str, preposition: str) -> str:
     same = [phrase for phrase in old if phrase.before == preposition]
-    same = same or [
-        phrase for phrase in old if phrase.before in _PREPOSITIONS and phrase.is_name and new != new.lower()
-    ]
+    same = same or [phrase for phrase in old if phrase.before in _PREPOSITIONS and phrase.is_name and not new.islower()]
     if not same:
         return f"{last} {new}?"
     start = f" {last.lower()}".rfind(f" {same[-1].before} ", 0, same[-1].start + 1)
@@ -62,6 +80,6 @@ def _likeness(old: Phrase, new: Phrase, subject: str, alike: Alike) -> tuple[boo
 
 def _with_head(new: str, replaced: Phrase) -> str:
     """After "standard delivery", "and express?" means express delivery."""
-    new, (*modifiers, head) = re.sub(r" ones?$", "", new), replaced.text.split()
+    *modifiers, head = replaced.text.split()
     is_modifier = " " not in new and stem(new.lower()) != stem(head) and not re.search(r"[^s]s$", new)
-    return f"{new} {head}" if is_modifier and modifiers and head.islower() else new
+    return f"{new} {head}" if is_modifier and modifiers and head.islower() and head.isascii() else new

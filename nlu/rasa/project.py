@@ -51,6 +51,7 @@ def read_project(folder: Path) -> Project:
     project.flows += read_stories([story for file in files for story in file["stories"].items()])
     for file in files:
         _check_actions(file, project.domain)
+        _check_forms(file, project)
     if (folder / "endpoints.yml").is_file():
         endpoints = read(folder / "endpoints.yml")
         endpoints.notice_other_keys({"action_endpoint"})
@@ -74,6 +75,13 @@ def _files(folder: Path, notices: list[str]) -> list[Path]:
         elif path.suffix.lower() in (".md", ".json"):
             notices.append(f"{name.as_posix()}:1: only Rasa 3's YAML is supported, so this file is ignored")
     return found
+
+
+def _check_forms(file: Node, project: Project) -> None:
+    played = {move.name for flow in project.flows for move in flow.moves}
+    for name, form in file["forms"].entries():
+        if name not in played and name.removesuffix("_form") not in project.intents:
+            form.notice(f"no rule or story starts `{name}`, and there is no intent `{name.removesuffix('_form')}`")
 
 
 def _check_actions(file: Node, domain: Domain) -> None:

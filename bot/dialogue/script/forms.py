@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from bot.dialogue.script.actions import ActionServer
-from bot.dialogue.script.filling import Filling, fill
+from bot.dialogue.script.filling import Filling, fill_on_activation
 from bot.dialogue.script.responses import Speech, respond, shown
 from bot.dialogue.script.slot_types import complaint, expected_entity
 from bot.dialogue.script.tracker import Event, Tracker, form_event, slot_event
@@ -31,7 +31,7 @@ class Forms:
         required = self._domain.forms[name].slots
         stale = [slot_event(slot, None) for slot in required if slot in tracker.script.spent]
         tracker.apply([*stale, form_event(name), slot_event(REQUESTED_SLOT, None)])
-        filling = fill(tracker, activating=True) if self._is_called_by_message() else Filling()
+        filling = Filling() if self._turn.builtin else fill_on_activation(tracker)
         filling.values = {
             slot: tracker.get(slot) for slot in required if tracker.get(slot) is not None
         } | filling.values
@@ -87,10 +87,6 @@ class Forms:
         lines = [f"• {self._label(name)}: {self._worded(value)}" for name, value in slots.items()]
         return "\n".join([self._turn.say("form_finished"), *lines])
 
-    def _is_called_by_message(self) -> bool:
-        """Not when a story opens the form after "yes": that message has nothing to say to it."""
-        return not self._turn.builtin
-
     def _required(self) -> tuple[str, ...]:
         form = self._domain.forms.get(self._tracker.script.form or "")
         return form.slots if form else ()
@@ -105,11 +101,12 @@ class Forms:
     def _advance(self, filling: Filling, events: list[Event]) -> None:
         tracker, form, say = self._tracker, self._tracker.script.form, self._turn.say
         tracker.turn.trace.setdefault("actions", []).append(form)
+        before = {name: tracker.get(name) for name in self._required() if name in filling.values and tracker.requested}
         steered = [event["value"] for event in events if event.get("name") == REQUESTED_SLOT]
         tracker.apply([{"event": "action", "name": form}, *(e for e in events if e.get("name") != REQUESTED_SLOT)])
         self._speech.texts += [complaint(slot, say) for slot in filling.invalid if slot.name in self._required()]
-        for name in filling.values if filling.is_correction else ():
-            if (value := tracker.get(name)) is not None:
+        for name, old in before.items():
+            if None not in (old, value := tracker.get(name)) and old != value:
                 self._speech.texts.append(say("form_changed", slot=self._label(name), value=self._worded(value)))
         if tracker.script.form != form:
             return

@@ -1,16 +1,19 @@
 """One turn of the script: the user's move, then actions until it is time to listen."""
 
 from bot.dialogue.exchange import Reply
+from bot.dialogue.memory import LastAnswer
 from bot.dialogue.script.actions import ActionServer
 from bot.dialogue.script.filling import Filling
 from bot.dialogue.script.forms import Forms
 from bot.dialogue.script.policy import Policy, Prediction
 from bot.dialogue.script.responses import Speech, respond
 from bot.dialogue.script.tracker import Event, Tracker, form_event, slot_event
+from core.answers import Step
 from nlu.rasa.domain import REQUESTED_SLOT
 
 _MOST_ACTIONS = 10
 _SLOT_VALIDATOR = "action_validate_slot_mappings"
+NOT_REQUESTS = (None, "out_of_scope", "nlu_fallback")
 SESSION_START = "action_session_start"
 
 
@@ -47,7 +50,24 @@ class Performance:
     def predict(self) -> Prediction | None:
         return self._policy.predict(self.tracker.script.trail)
 
-    def play(self) -> None:
+    def requested(self) -> Prediction | None:
+        """What the script would do for the user's message, if that is a request that it knows."""
+        prediction = self.predict()
+        return prediction if prediction and prediction.action and self.tracker.intent not in NOT_REQUESTS else None
+
+    def played(self) -> Reply:
+        self._play()
+        turn, script = self.tracker.turn, self.tracker.script
+        last = script.trail[-1].name if script.trail else None
+        if script.form and not self.awaits_reply and last != script.form:
+            self.act(script.form)  # a rule interrupted the form, and did not come back to it
+        if turn.finished_forms and last == turn.finished_forms[-1][0]:
+            self.speech.texts.append(self.forms.summary(turn.finished_forms[-1][1]))
+        steps = [Step("step_intent", {"intent": turn.parse.intent})] if turn.parse.intent else []
+        turn.state.last = LastAnswer(steps=steps) if steps else None
+        return self.reply().model_copy(update={"steps": turn.worded(steps)})
+
+    def _play(self) -> None:
         tracker = self.tracker
         for _ in range(_MOST_ACTIONS):
             action, tracker.followup = tracker.followup, None
