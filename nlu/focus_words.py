@@ -30,12 +30,14 @@ _NOUNS = {
         revenue value worth discount deposit fine tax percentage percent fraction proportion share ratio odds chance
         probability population size length width height depth weight mass distance diameter radius circumference
         volume capacity speed velocity temperature age duration limit score frequency pressure voltage altitude
-        acreage statistics elevation latitude longitude expectancy lifespan span code point average maximum minimum toll
+        acreage statistics
+        elevation latitude longitude expectancy lifespan span code point average maximum minimum toll
         количество сумма цена стоимость плата скидка штраф процент доля размер длина ширина высота глубина вес
         расстояние площадь объем скорость температура возраст срок лимит номер население""",
     AnswerType.REASON: "reason cause purpose причина цель",
     AnswerType.MANNER: "procedure process steps instructions policy rules порядок процедура шаги инструкция правила",
-    AnswerType.DEFINITION: """definition meaning difference origin history function effect impact influence motto significance importance
+    AnswerType.DEFINITION: """definition meaning difference origin history function effect impact influence motto
+        significance importance
         определение значение разница отличие""",
     AnswerType.ABBREVIATION: "abbreviation acronym аббревиатура сокращение",
 }

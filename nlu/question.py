@@ -42,7 +42,8 @@ _PATTERNS = [
         (AnswerType.PLACE, r"where|где|куда|откуда"),
         (
             AnswerType.DEFINITION,
-            r"define|describe|what .*\b(?:mean|meant|about)$|what is meant|what do(?:es)? .* (?:mean|do$)|что (?:такое|значит|означ)",
+            r"define|describe|what .*\b(?:mean|meant|about)$|what is meant|what do(?:es)? .* (?:mean|do$)"
+            r"|что (?:такое|значит|означ)",
         ),
         (AnswerType.LIST, r"list|перечисли"),
     )

@@ -7,7 +7,8 @@ from nlu.question import is_question
 
 _MOST_QUESTIONS = 3
 _SECOND_QUESTION = (
-    r"(?:what|which|who|when|where|why|how|(?:do|does|can|will) (?:you|i|it|we|they)|is (?:it|there|the)|are \w+(?= \w+ed\b| \w+\W*$)|are (?:you|there|they)"
+    r"(?:what|which|who|when|where|why|how|(?:do|does|can|will) (?:you|i|it|we|they)"
+    r"|is (?:it|there|the)|are \w+(?= \w+ed\b| \w+\W*$)|are (?:you|there|they)"
     r"|что|кто|где|когда|как\w*|сколько|почему|\w+ ли)\b"
 )
 _BETWEEN = re.compile(

@@ -14,6 +14,7 @@ from retrieval import excerpts
 from retrieval.agreement import corroborated, is_twin
 from retrieval.hits import Hit
 from retrieval.knowledge import Knowledge
+from retrieval.rows import cell_asked_for
 from retrieval.signals import common_signals, is_casual, shortlist
 
 _SURE = 0.7
@@ -64,7 +65,10 @@ class DocumentAnswerer:
     def _judge(self, hit: Hit, hits: list[Hit]) -> Candidate:
         text, question = hit.passage.text, hit.query.question
         has_short_answer = question.expects not in (AnswerType.TOPIC, AnswerType.YES_NO)
-        span, margin = self._read(hit) if hit.query.english and has_short_answer else (None, None)
+        line = excerpts.one_line(hit) if has_short_answer else None
+        span, margin = cell_asked_for(hit, line) if line else None, None
+        if not span and hit.query.english and has_short_answer:
+            span, margin = self._read(hit, line)
         quote = excerpts.quote(hit, span)
         start, end = span or _narrowed(hit)
         signals = common_signals(hit, hits, text[start:end])
@@ -85,8 +89,8 @@ class DocumentAnswerer:
         sentence = max(0, bisect([left for left, _ in hit.passage.spans], start) - 1)
         return corroborated(candidate, hit, sentence, hits)
 
-    def _read(self, hit: Hit) -> tuple[Span | None, float]:
-        start, end = excerpts.one_line(hit) or excerpts.window(hit, _CHARACTERS_READ)
+    def _read(self, hit: Hit, line: Span | None) -> tuple[Span | None, float]:
+        start, end = line or excerpts.window(hit, _CHARACTERS_READ)
         text = re.sub(r"\s", " ", hit.passage.text[start:end])
         # Headings distract the reader, unless the question leans on one.
         only_in_title = hit.passage.title_stems.difference(*hit.passage.sentence_stems)

@@ -4,6 +4,7 @@ import re
 
 from core.answers import AnswerType
 from core.text.sentences import Span
+from core.text.words import stems
 from retrieval.hits import Hit
 
 _SHOWN_WHOLE = 500
@@ -43,7 +44,7 @@ def one_line(hit: Hit) -> Span | None:
 
 
 def quote(hit: Hit, answer: Span | None) -> Span:
-    """The sentence that holds the answer. With no reader, or in a conversation about a long text, its neighbours too."""
+    """The answer's sentence. With no reader, or in a conversation about a long text, its neighbours too."""
     spans = hit.passage.spans
     touched = [n for n, (start, end) in enumerate(spans) if answer and start < answer[1] and end > answer[0]]
     in_long_text = hit.query.question.near and len(hit.passage.text) > _SHOWN_WHOLE
@@ -64,7 +65,7 @@ def shown(hit: Hit, quoted: Span) -> str:
         start = earlier[-1][0]
     line_start = text.rfind("\n", 0, start) + 1
     lead_ins = [text[left:right] for left, right in earlier if right < line_start and text[right - 1] == ":"]
-    if _LIST_ITEM.match(text, line_start) and hit.passage.sentences[hit.best].endswith(":"):
+    if lead_ins and _LIST_ITEM.match(text, line_start) and not hit.query.share_in(stems(text[line_start:end])):
         return text  # the question is about the lead-in, so every item answers it
     if lead_ins and _LIST_ITEM.match(text, line_start):  # "Sale items" means little without "We cannot take back:"
         return f"{lead_ins[-1]}\n{text[line_start:end]}"

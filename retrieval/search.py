@@ -10,7 +10,7 @@ from core.models.registry import Models
 from core.text.frequency import zipf
 from core.text.script import language_of
 from core.text.spelling import Speller
-from core.text.words import content_words, stem, words
+from core.text.words import stem, subject_words, words
 from retrieval.hits import Hit, Query, Term
 from retrieval.index import Entry, Index
 from retrieval.thesaurus import ENGLISH_RANGE, MULTILINGUAL_RANGE, Thesaurus
@@ -92,7 +92,7 @@ class Search:
 
     def terms(self, text: str) -> list[Term]:
         terms = []
-        for term, word in list({stem(word): word for word in content_words(text)}.items())[:_MOST_TERMS]:
+        for term, word in list({stem(word): word for word in subject_words(text)}.items())[:_MOST_TERMS]:
             count = self._passages_with(term)
             idf = math.log(1 + (max(0, self._size - count) + 0.5) / (count + 0.5))
             # In a small bot every chatty word is rare, so how rare it is in the language counts too.

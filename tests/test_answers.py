@@ -115,3 +115,35 @@ def test_a_realistic_bot_stays_mostly_right_and_seldom_wrong(tmp_path, name):
     figures = answer_figures(run_cases(bot_in(tmp_path).assistant, read_cases(BOTS / name / "cases.jsonl"), PUBLIC))
     assert figures["right"] > 68
     assert figures["wrong answers"] < 12
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [("how long does a nail trim take", "15 minutes"), ("how much is a bath", "£25"), ("calories in berries?", "150")],
+)
+def test_a_table_gives_the_cell_of_the_row_that_was_named(tmp_path, question, value):
+    tables = """
+        # Grooming
+        | Service | Price | Duration |
+        |-|-|-|
+        | Full groom | £55 | 2 hours |
+        | Nail trim | £10 | 15 minutes |
+        | Bath | £25 | 1 hour |
+        # Food
+        | Food | Calories |
+        |-|-|
+        | Leaves | 50 |
+        | Berries | 150 |
+    """
+    assert value in Person(bot_in(tmp_path, {"knowledge/a.md": tables}))(question).values[0]
+
+
+def test_periods_in_different_units_conflict(tmp_path):
+    files = {
+        f"knowledge/{n}.md": f"You can cancel free of charge up to {n} before arrival." for n in ("7 days", "48 hours")
+    }
+    assert "disagree" in Person(bot_in(tmp_path, files))("can i cancel for free").text
+
+
+def test_a_paraphrase_is_shown_the_question_that_was_matched(customer):
+    assert customer("can I pay monthly").text.startswith("Can I pay in instalments?\nYes.")

@@ -54,6 +54,12 @@ def test_history_does_not_spoil_a_new_question(demo, customer, question):
     assert customer(question).text == Person(demo)(question).text
 
 
+def test_a_follow_up_swaps_the_word_of_its_own_kind(plans):
+    person = Person(plans)
+    person("when does the leeds branch open")
+    assert person("and in bristol?").values == ["10:30"]
+
+
 def test_reset_ends_the_topic(customer):
     customer("how much is the Tailwind")
     customer("/reset")

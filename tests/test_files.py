@@ -212,3 +212,38 @@ def test_cutting_loses_no_text_and_bounds_each_passage(blocks):
     found = list(cut_passages(blocks))
     assert "".join("".join(p.text for p in found).split()) == "".join("".join(b.text for b in blocks).split())
     assert all(len(passage.text) <= LONGEST_LIST and passage.sentences for passage in found)
+
+
+def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path):
+    assert pairs(passages(tmp_path / "a.csv", "question,answer\nIs there a vet?,Yes 👩‍🔬 ✅")) == [
+        ("Is there a vet?", "Yes 👩‍🔬 ✅")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "shown"),
+    [
+        (0.15, "0%", "15%"),
+        (1230, '"£"#,##0.00', "£1,230.00"),
+        (30, "0.00\\ [$€-407]", "30.00 €"),
+        (2.5, "General", "2.5"),
+    ],
+)
+def test_a_cell_is_read_as_it_is_shown(tmp_path, value, style, shown):
+    book = openpyxl.Workbook()
+    book.active.append(["question", "answer"])
+    book.active.append(["How much?", value])
+    book.active["B2"].number_format = style
+    book.save(tmp_path / "faq.xlsx")
+    assert pairs(passages(tmp_path / "faq.xlsx")) == [("How much?", shown)]
+
+
+def test_a_pdf_tables_rows_keep_their_columns(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for top, row in zip(
+        (700, 680, 660), [("Room", "Night", "Week"), ("Cat", "£15", "£90"), ("Rabbit", "", "£70")], strict=True
+    ):
+        for left, cell in zip((72, 200, 300), row, strict=True):
+            canvas.drawString(left, top, cell)
+    canvas.save()
+    assert passages(tmp_path / "a.pdf")[0].sentences == ["Room: Cat; Night: £15; Week: £90", "Room: Rabbit; Week: £70"]

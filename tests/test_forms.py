@@ -100,3 +100,66 @@ def test_slots_are_validated_by_type(tmp_path):
     assert finished(person) == [
         {"guests": 4, "outside": True, "email": "ada@example.com", "comment": "can we bring a {cake}?"}
     ]
+
+
+DINNER = """
+    nlu:
+    - intent: dinner
+      examples: |
+        - book a table for 2
+        - reserve a table tomorrow
+    slots:
+      guests: {type: float, mappings: [{type: from_entity, entity: number}]}
+      day: {type: text, mappings: [{type: from_entity, entity: date}]}
+    forms:
+      dinner_form: {required_slots: [guests, day, time, name, phone]}
+"""
+
+
+@pytest.fixture(scope="module")
+def restaurant(tmp_path_factory):
+    files = {"domain.yml": DINNER, "knowledge/a.md": "There is free parking on Fridays."}
+    return bot_in(tmp_path_factory.mktemp("restaurant"), files)
+
+
+@pytest.mark.parametrize(
+    ("reply", "time"), [("6", "18:00"), ("half past 9", "09:30"), ("7.30pm", "19:30"), ("7", None)]
+)
+def test_a_reply_about_the_time_leaves_the_number_of_guests_alone(restaurant, reply, time):
+    person = Person(restaurant)
+    person("book a table for 2 tomorrow")
+    slots = person(reply).slots
+    assert (slots["guests"], slots.get("time")) == (2, time)
+
+
+def test_a_name_is_a_name_and_can_be_corrected(restaurant):
+    person = Person(restaurant)
+    person("book a table for 2 tomorrow at 6pm")
+    assert "name" not in person("I'd rather not say").slots
+    assert person("it's under Smith thanks").slots["name"] == "Smith"
+    assert person("no sorry it's Smyth").slots["name"] == "Smyth"
+
+
+def test_a_knowledge_question_fills_no_later_form(restaurant):
+    person = Person(restaurant)
+    person("is there parking for 3 cars on friday?")
+    assert person("I don't want to book a table").slots == {}
+    assert person("book a table").slots == {"requested_slot": "guests"}
+
+
+def test_a_russian_form_takes_names_and_leaves_other_messages_alone(tmp_path):
+    domain = """
+        nlu:
+        - intent: visit
+          examples: |
+            - хочу записаться
+            - запись к врачу
+            - запишите на приём
+        forms:
+          visit_form: {required_slots: [name, date]}
+    """
+    person = Person(bot_in(tmp_path, {"domain.yml": domain}))
+    assert [person(text).slots for text in ("я живу в Казани", "хочу пиццу")] == [{}, {}]
+    person("запишите меня к врачу")
+    assert person("Оля").slots["name"] == "Оля"
+    assert "Я записал" in person("в пятницу").text

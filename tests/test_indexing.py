@@ -91,3 +91,11 @@ def test_text_goes_before_indexing_that_waited_longer():
     for thread in threads:
         thread.join()
     assert order == sorted(Priority)
+
+
+def test_renaming_a_restricted_folder_while_running_does_not_open_it(tmp_path, caplog):
+    bot = bot_in(tmp_path, FILES | {"askwell.toml": "[restricted]\nsub = [1]"})
+    with bot.knowledge.watched():
+        (tmp_path / "knowledge/sub").rename(tmp_path / "knowledge/team")
+        eventually(lambda: "no such folder" in caplog.text)
+        assert Person(bot)("when does the canteen open").status == "declined"

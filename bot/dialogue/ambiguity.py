@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.dialogue.exchange import Button
 from bot.dialogue.memory import Profile
 from core.answers import AnswerType, Candidate, Question
-from core.text.words import stems
+from core.text.words import stem, stems, subject_words
 
 _CLOSE = 0.2
 _SHORT_ANSWERS = (AnswerType.QUANTITY, AnswerType.DATE, AnswerType.PERSON, AnswerType.PLACE)
@@ -15,12 +15,12 @@ def rivals(question: Question, accepted: Sequence[Candidate]) -> list[Candidate]
     """Different answers under different headings, where the question names neither: "how long is the warranty?"."""
     if question.expects not in _SHORT_ANSWERS or question.near or not accepted or accepted[0].conflicts:
         return []
-    asked, best = set(stems(question.text)), accepted[0]
+    asked, best = set(map(stem, subject_words(question.text))), accepted[0]
     found: dict[str, Candidate] = {}
     for candidate in accepted:
         source = candidate.sources[0]
         is_close = candidate.route == "documents" and best.confidence - candidate.confidence < _CLOSE
-        says_it_all = asked <= set(stems(f"{source.title} {source.quote}")) | {"long", "much", "mani"}
+        says_it_all = asked <= set(stems(f"{source.title} {source.quote}"))
         is_new = all(other.values != candidate.values for other in found.values())
         if is_close and says_it_all and is_new and source.title:
             found.setdefault(source.title, candidate)

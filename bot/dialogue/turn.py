@@ -56,7 +56,7 @@ def joined(first: Reply, second: Reply) -> Reply:
             "sources": list(dict.fromkeys(first.sources + second.sources)),
             "steps": first.steps + second.steps,
             "question": " ".join(filter(None, (first.question, second.question))),
-            "buttons": second.buttons if second.buttons_answer_question else buttons,
+            "buttons": buttons,
             "buttons_answer_question": first.buttons_answer_question or second.buttons_answer_question,
         }
     )

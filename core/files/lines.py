@@ -10,6 +10,7 @@ from core.files.blocks import BULLET, UNRANKED, Block
 _BULLET = re.compile(r"[•◦▪■●○‣·\uf0b7\uf0a7]\s*|[-*–]\s+")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s|[a-zа-я]\)\s")
 _LABELLED = re.compile(r"(?:q|a|question|answer|в|о|вопрос|ответ)\s?:", re.IGNORECASE)
+_FIELD = re.compile(r"\w+(?: \w+){0,2}: ")
 _ENDINGS = tuple('.!?:;,…"”»)。')
 _LONGEST_HEADING, _HEADING_WORDS = 60, 5
 
@@ -53,6 +54,8 @@ def _continues(block: Block, previous: Line, line: Line) -> bool:
         return False
     if block.kind == "heading" or line.text[0].islower() or line.text[0] in "⁄,;)":
         return True
+    if _FIELD.match(line.text) and _FIELD.match(previous.text):
+        return False
     is_question = previous.text.endswith("?") and ". " not in block.text
     return previous.fills_width and not is_question
 

@@ -26,6 +26,7 @@ _TIME = re.compile(
 _MEASURES = [
     (re.compile(asks), re.compile(holds))
     for asks, holds in (
+        (r"^how long (?:does|do|will) .*\btake", r"sec|min|h(?:ou)?r|day|week|month|year|decade|centur|night|\dh\b"),
         (
             r"\bweigh[st]?\b|how heavy|\bвес(?:ит|ят)?\b",
             r"(?:\b|\d)(?:[km]?g|lbs?|oz|kilo\w*|grams?|ton\w*|pounds?|ounces?|stone|кг|г|кило\w+|грамм\w*|тонн\w*)\b",

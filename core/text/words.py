@@ -10,6 +10,8 @@ HAN = "\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)?")
 CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 
+_ASKING_PHRASE = re.compile(r"\b(?:how (?:long|often|far|soon|late)|what time|как (?:долго|часто))\b", re.IGNORECASE)
+
 NEGATIONS = frozenset(
     """no not never none neither nor without cannot can't cant don't dont doesn't doesnt didn't didnt isn't isnt
     aren't arent wasn't wasnt weren't won't wont hasn't hasnt haven't havent hadn't couldn't wouldn't shouldn't
@@ -46,6 +48,11 @@ def words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in FUNCTION_WORDS]
+
+
+def subject_words(question: str) -> list[str]:
+    """A question's content words, less those that only say what kind of answer is wanted."""
+    return content_words(_ASKING_PHRASE.sub(" ", question))
 
 
 @lru_cache(maxsize=200_000)

@@ -108,6 +108,7 @@ def _numbers(text: str) -> Iterator[Entity]:
     for match in _NUMBER.finditer(text):
         is_pronoun = match[0] == "one" and re.search(r"\b(?:the|that|this|which|other|no) $", text[: match.start()])
         is_an_hour = re.search(r"\bat $|\d:$", text[: match.start()]) or re.match(r":\d", text[match.end() :])
+        is_an_hour = is_an_hour or re.search(r"(?:day|tomorrow) \d\d?\.\d\d$", text[: match.end()])
         if not is_pronoun and not is_an_hour and len(match[0]) < 60:
             yield Entity(NUMBER, _value(match[0].lstrip("-")) * (-1 if match[0][0] == "-" else 1), *match.span())
 

@@ -94,7 +94,11 @@ class Director:
     def _outside_forms(self, performance: Performance, turn: Turn) -> Reply | None:
         tracker = performance.tracker
         performance.hear()
-        performance.set_slots(fill_outside_form(tracker, for_forms=tracker.intent not in NOT_REQUESTS))
+        # A form takes what it needs when it starts, and the other forms must not get the same values.
+        starts_form = (expected := performance.requested()) and expected.action in tracker.domain.forms
+        performance.set_slots(
+            fill_outside_form(tracker, for_forms=tracker.intent not in NOT_REQUESTS and not starts_form)
+        )
         if performance.requested():
             return performance.played()
         # The knowledge has its chance first; the operator's own words for "I don't know" replace only ours.

@@ -15,10 +15,10 @@ from nlu.parse import Entity
 from nlu.rasa.domain import Mapping, Slot
 
 _LONGEST_BARE_VALUE = 4
-_INTRODUCTION = re.compile(
-    r"^(?:it.?s|it is|this is|i.?m|i am|under|это|я) (?=\w+(?: \w+)?$)(?!not |не )", re.IGNORECASE
+_AROUND_A_NAME = re.compile(
+    r"^(?:(?:no|sorry|it.?s|it is|this is|i.?m|i am|under|это|я|на имя),? )+|,? (?:thanks|please|спасибо)\W*$",
+    re.IGNORECASE,
 )
-_ABOUT_ONESELF = re.compile(r"(?:i|not|no|я|не)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -138,10 +138,15 @@ def _as_value(tracker: Tracker, slot: Slot) -> str | None:
     fact = stated_fact(turn.text)
     if fact and is_slot_for(slot, fact.key):
         return fact.value
-    is_a_name = is_slot_for(slot, "name")
-    value = _INTRODUCTION.sub("", turn.text) if is_a_name else turn.message.text.strip()
-    is_no_name = turn.builtin or len(words(value)) > _LONGEST_BARE_VALUE + 1 or _ABOUT_ONESELF.match(value)
-    return None if is_a_name and (is_no_name or not any(map(str.isalpha, value))) else value
+    if not is_slot_for(slot, "name"):
+        return turn.message.text.strip()
+    name = _AROUND_A_NAME.sub("", turn.text)
+    said = words(name)
+    # Will and May are names, so only a phrase is judged by its first word.
+    is_a_phrase = len(said) > _LONGEST_BARE_VALUE or (
+        len(said) > 1 and said[0] in FUNCTION_WORDS and not name.istitle()
+    )
+    return None if turn.builtin or is_a_phrase or not any(map(str.isalpha, name)) else name
 
 
 def is_slot_for(slot: Slot, key: str) -> bool:

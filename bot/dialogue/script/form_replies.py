@@ -55,19 +55,17 @@ class FormReplies:
         if not answers_story and forms.take(filling):
             return performance.played()
         if prediction and prediction.action != form:
-            performance.set_slots(fill_outside_form(tracker, for_forms=True))
+            performance.set_slots(fill_outside_form(tracker, for_forms=prediction.action not in tracker.domain.forms))
             return performance.played()
         if not (turn.builtin or turn.parse.entities or prediction) and self._questions.can_answer(turn):
             return _resumed(performance, self._questions.answer(turn, turn.text))
-        return _resumed(
-            performance, None if is_another_request else turn.reply(complaint(slot, turn.say), status="asking")
-        )
+        return _resumed(performance, turn.reply(complaint(slot, turn.say), status="asking"))
 
 
-def _resumed(performance: Performance, interruption: Reply | None) -> Reply:
+def _resumed(performance: Performance, interruption: Reply) -> Reply:
     performance.tracker.script.trail.pop()  # rules and stories need not know of the interruption
     performance.forms.ask_next()
-    return joined(interruption, performance.reply()) if interruption else performance.reply()
+    return joined(interruption, performance.reply())
 
 
 def _asks(turn: Turn) -> bool:
