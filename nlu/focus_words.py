@@ -26,8 +26,8 @@ _NOUNS = {
         место адрес город страна столица область регион улица река озеро море гора этаж здание сайт район штат""",
     AnswerType.DATE: """date day year month week time hour century decade season birthday deadline era period
         дата день год месяц неделя время час век число""",
-    AnswerType.QUANTITY: """number amount quantity count total price cost fee charge fare rate salary wage income budget
-        revenue value worth discount deposit fine tax percentage percent fraction proportion share ratio odds chance
+    AnswerType.QUANTITY: """number amount quantity total price cost fee charge fare rate salary wage income budget
+        revenue worth discount deposit fine tax percentage percent fraction proportion share ratio odds chance
         probability population size length width height depth weight mass distance diameter radius circumference
         volume capacity speed velocity temperature age duration limit score frequency pressure voltage altitude
         acreage statistics

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from core.text.script import language_of
+from core.text.words import words
 from nlu.builtin import builtin_intent
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
 from nlu.entities.listed import ListedEntities
@@ -19,7 +20,7 @@ from nlu.trained import Trained, load_or_train
 
 _ACCEPTED = 0.5
 _ACCEPTED_IN_A_NEW_MOOD, _NEW_MOOD_DISCOUNT = 0.7, 0.15
-_SURE_ENTITY = 0.85
+_BARE_REPLY, _SURE_ENTITY = 3, 0.85
 _RANKED = 10
 _FEW_INTENTS = 4  # so few are rarely confused, and do not repay a second model
 _STRICT = (DATE, TIME, EMAIL, PHONE)
@@ -70,12 +71,9 @@ class LocalParser:
             confidence = max(confidence, _ACCEPTED)
         names = [name for name, _ in ranking]
         # A bare reply to a form has no clear intent, so the likeliest few may lend their taggers.
+        least_chance = 0 if accepted or len(words(text)) > _BARE_REPLY else _SURE_ENTITY
         lenders = [accepted] if accepted else names[:2]
-        entities = (
-            trained.tagger.find(text, lenders, self.embedders[0], 0 if accepted else _SURE_ENTITY)
-            if trained.tagger
-            else []
-        )
+        entities = trained.tagger.find(text, lenders, self.embedders[0], least_chance) if trained.tagger else []
         return Parse(accepted, confidence, ranking[:_RANKED], entities, likeness)
 
     def _merged(self, text: str, learned: list[Entity], today: date) -> list[Entity]:

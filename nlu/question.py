@@ -12,7 +12,7 @@ from nlu.own_case import is_about_own_case
 
 _AUXILIARY = "is|are|was|were|am|do|does|did|can|could|will|would|should|shall|may|must|has|have|had"
 _ASKING_WORD = re.compile(
-    r"\b(?:what|which|who|whom|whose|when|where|why|how|^name(?= the| an?\b)|^list|^define|^describe|^explain"
+    r"\b(?:what|which|who|whom|whose|when|where|why|how|^name(?= the| an?\b| one)|^list|^define|^describe|^explain"
     r"|кто|кого|кому|кем|ком|че[йм]|чь[яеи]|чему|что|чего|где|куда|откуда|когда|почему|зачем|отчего|как|почем"
     r"|скольк\w+|насколько|как(?:ой|ая|ое|ие|ого|ом|ому|ую|их|им|ими|ов[аоы]?)|назови\w*|перечисли\w*)\b"
 )

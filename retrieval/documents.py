@@ -95,11 +95,10 @@ class DocumentAnswerer:
         # Headings distract the reader, unless the question leans on one.
         only_in_title = hit.passage.title_stems.difference(*hit.passage.sentence_stems)
         preface = _preface(hit) if hit.query.share_near(only_in_title) else ""
-        reading = self._reader.read(_as_written_question(hit.query.question.text), text, preface)
+        readings = self._reader.read(_as_written_question(hit.query.question.text), text, preface)
+        reading = next((one for one in readings if could_be(hit.query.question, text[one.start : one.end])), None)
         if reading is None:
-            return None, _TRUSTED_MARGIN
-        if not could_be(hit.query.question, text[reading.start : reading.end]):
-            return None, min(reading.margin, _TRUSTED_MARGIN)
+            return None, min([_TRUSTED_MARGIN, *(one.margin for one in readings)])
         span = (start + reading.start, start + reading.end)
         return span if reading.margin > _TRUSTED_MARGIN else None, reading.margin
 

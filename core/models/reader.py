@@ -5,6 +5,7 @@ import numpy as np
 from core.models.network import Network
 
 _LONGEST_ANSWER_TOKENS = 30
+_READINGS = 10
 
 
 @dataclass(frozen=True)
@@ -20,21 +21,31 @@ class Reader(Network):
     task = "read"
     max_tokens = 384
 
-    def read(self, question: str, text: str, preface: str = "") -> Reading | None:
-        """The likeliest answer in `text`. The preface is read with it, but cannot be the answer."""
+    def read(self, question: str, text: str, preface: str = "") -> list[Reading]:
+        """The likeliest answers in `text`, best first. The preface is read with it, but cannot be the answer."""
         encoding, logits = self._run(question, preface + text)
         offsets = encoding.offsets
         inside = [n for n, part in enumerate(encoding.sequence_ids) if part == 1 and offsets[n][1] > len(preface)]
         if not inside:
-            return None
+            return []
         scores = logits[inside, 0][:, None] + logits[inside, 1][None, :]
         length = np.arange(len(inside))[None, :] - np.arange(len(inside))[:, None]
         scores[(length < 0) | (length >= _LONGEST_ANSWER_TOKENS)] = -np.inf
-        first, last = np.unravel_index(scores.argmax(), scores.shape)
-        start, end = max(0, offsets[inside[first]][0] - len(preface)), offsets[inside[last]][1] - len(preface)
-        # Tokens are pieces of words, and half a word is no answer.
-        while start and text[start - 1 : start + 1].isalnum():
-            start -= 1
-        while end < len(text) and text[end - 1 : end + 1].isalnum():
-            end += 1
-        return Reading(start, end, float(scores[first, last] - logits[0].sum()))
+        likeliest = np.argsort(-scores, axis=None)[: min(_READINGS, len(inside))]
+        return [
+            Reading(
+                *_whole_words(text, offsets[inside[first]][0] - len(preface), offsets[inside[last]][1] - len(preface)),
+                float(scores[first, last] - logits[0].sum()),
+            )
+            for first, last in zip(*np.unravel_index(likeliest, scores.shape), strict=True)
+        ]
+
+
+def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """Tokens are pieces of words, and half a word is no answer."""
+    start = max(0, start)
+    while start and text[start - 1 : start + 1].isalnum():
+        start -= 1
+    while end < len(text) and text[end - 1 : end + 1].isalnum():
+        end += 1
+    return start, end

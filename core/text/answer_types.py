@@ -18,7 +18,7 @@ _AMOUNT = re.compile(
     r"|\b(?:бесплатн|половин|полтор|раз\b|дважды|нескольк|тысяч|миллион|сот[ен]|кажд|минут|час|день|сут|недел|месяц|год)"
 )
 _TIME = re.compile(
-    r"\b(?:after|before|when|during|once|since|till|if|while|soon|start|end|beginning|morning|evening|night|noon"
+    r"\b(?:after|following|before|when|during|once|since|till|if|while|soon|start|end|beginning|morning|evening|night|noon"
     r"|weekend|spring|summer|autumn|fall|winter|age|era|period|time|immediately|may|today|tomorrow|early|late)"
     r"|\b(?:после|до\b|когда|во время|сразу|утр|вечер|ноч|выходн|весн|лет|осен|зим|начал|конц|век)"
 )
