@@ -28,7 +28,13 @@ class Builtin(StrEnum):
 
 
 _COURTESIES = (Builtin.GREET, Builtin.THANKS, Builtin.AFFIRM)
-_WISH = re.compile(r"^(?:i (?:want|need|would like)|id like|can i|could i|let me|(?:я )?хочу|можно|нужен) (?:to )?")
+_FOR_A_PERSON = re.compile(
+    r"(?:(?:i|id|can|could|may|you|let|me|want|wanna|need|would|like|to|я|хочу|можно|мне|нуж\w+) )*"
+    r"(?:(?:talk|speak|chat|connect|put|get|give|me|through|to|with|an?|the|real|live|actual"
+    r"|поговорить|связаться|позов\w+|соедин\w+|с|жив\w+) )+"
+    r"(?:human|human being|person|agent|operator|manager|representative|someone|somebody"
+    r"|оператор\w*|человек\w*|менеджер\w*|сотрудник\w*)"
+)
 _LONGEST_PHRASE = 10
 _LONGEST_COURTESY = 4
 
@@ -39,7 +45,7 @@ def builtin_intent(text: str) -> Builtin | None:
         return None
     if whole := _match(" ".join(plain) or text.strip()):
         return whole
-    if _match(_WISH.sub("", " ".join(plain))) is Builtin.HUMAN:
+    if _FOR_A_PERSON.fullmatch(" ".join(plain)):
         return Builtin.HUMAN
     for cut in range(1, len(plain)):  # "ok thanks", "no, that's wrong"
         first = _match(" ".join(plain[:cut]))

@@ -67,7 +67,9 @@ def save(session: Session, address: Address, before: Stored, profile: Json, stat
     """Write the profile, the new state and the turn, and return the turn's id."""
     execute, version = session.connection().execute, before.version + 1
     if before.profile is None and not session.get(User, address.user_id):
-        execute(_ADD_USER, {"id": address.user_id, "profile": profile, "created_at": now()})
+        execute(
+            _ADD_USER, {"id": address.user_id, "profile": profile if address.is_private else {}, "created_at": now()}
+        )
     elif profile != before.profile and address.is_private:
         execute(_SET_PROFILE, {"user": address.user_id, "profile": profile})
     conversation = {"state": state, "version": version}

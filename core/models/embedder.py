@@ -8,7 +8,7 @@ from tokenizers import Encoding
 from core.models.budget import Budget
 from core.models.network import Floats, Network
 
-_TOKENS_PER_BATCH = 192  # a few milliseconds, so that a waiting question is not held up
+_TOKENS_PER_BATCH = 320  # some milliseconds, so that a waiting question is not held up
 
 
 class Embedder(Network):
