@@ -28,7 +28,7 @@ from retrieval.knowledge import Knowledge
 
 BOTS = sorted(path.parent for path in (Path(__file__).parent / "bots").glob("*/cases.jsonl"))
 # Cases to sample and the weight of each. The fictional bots weigh 1: they are most like real use.
-PUBLIC_SETS = {"squad2": (2000, 0.3), "xquad-en": (614, 0.15), "xquad-ru": (614, 0.1), "covid-faq": (116, 1.0)}
+PUBLIC_SETS = {"squad2": (2000, 0.3), "xquad-en": (614, 0.15), "xquad-ru": (614, 0.1), "covid-faq": (116, 1.5)}
 NEAR_MISS_WEIGHT = 0.25
 # The direction in which each signal may count. A free fit on so few cases learns some of them backwards.
 AGAINST = {
