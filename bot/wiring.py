@@ -67,9 +67,7 @@ def build_bot(
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder, knowledge)
     action_server = ActionServer(settings.action_server or project.action_server)
-    if not (settings.action_server or project.action_server) and any(
-        name[:6] != "utter_" for name in project.domain.actions
-    ):
+    if project.domain.custom_actions and not (settings.action_server or project.action_server):
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
     skills: list[Skill] = [
         Commands(database),

@@ -35,9 +35,7 @@ class LocalParser:
         self._intents, self._entities = project.intents | _RASA_INTENTS, project.entities
         # Actions written for Duckling expect a date and a time in one `time` entity.
         self._duckling_times = (
-            TIME in self._entities
-            and DATE not in self._entities
-            and any(not action.startswith("utter_") for action in project.domain.actions)
+            TIME in self._entities and DATE not in self._entities and bool(project.domain.custom_actions)
         )
         examples = [] if remote else project.training.examples
         self.embedders = _embedders(project, models) if examples else []

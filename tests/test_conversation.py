@@ -47,6 +47,7 @@ def test_follow_ups(customer, messages, wanted):
         "how much does it cost to hire a bike",
         "what time is breakfast",
         "is there a student discount",
+        "???",
     ],
 )
 def test_history_does_not_spoil_a_new_question(demo, customer, question):

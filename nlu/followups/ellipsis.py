@@ -40,10 +40,8 @@ def completed(text: str, context: Context, alike: Alike) -> Reading | None:
         return None
     replaced = kin[0] if kin else max(old, key=lambda phrase: _likeness(phrase, fresh[0], subject, alike))
     put = re.sub(r" ones?$", "", new[max(0, fresh[0].start - len("and ")) :])
-    is_a_noun = fresh[0].before in ("the", "a", "an") and not re.search(r" ones?$", new)
-    put = (
-        replaced.text.replace(kin[1], put) if kin and not is_a_noun else put if is_a_noun else _with_head(put, replaced)
-    )
+    if fresh[0].before not in ("the", "a", "an") or re.search(r" ones?$", new):  # else it is a whole noun phrase
+        put = replaced.text.replace(kin[1], put) if kin else _with_head(put, replaced)
     rest = _PARTICLE.sub("", last[replaced.end :])
     return Reading(f"{last[: replaced.start]}{put}{rest}?", "sure", put if replaced.text == subject else subject)
 

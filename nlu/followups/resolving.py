@@ -21,7 +21,7 @@ _OPENS_A_DEPENDENT_PHRASE = ("the", "any", "some", "are", "many", "on", "in", "w
 
 def resolve(text: str, context: Context, alike: Alike = lambda _old, _new: 0) -> Reading | None:
     """The question with what it leaves out put back; None if it stands alone."""
-    if not context.topics:
+    if not (context.topics and words(text)):
         return None
     if len(context.topics) > 1 and (other := _OTHER_ONE.search(text)):
         text = text[: other.start()] + context.topics[1] + text[other.end() :]

@@ -73,6 +73,10 @@ class Domain:
                     value if not before else before | value if isinstance(value, dict) else before + value
                 )
 
+    @property
+    def custom_actions(self) -> list[str]:
+        return [name for name in self.actions if not name.startswith("utter_")]
+
     def slot(self, name: str) -> Slot:
         return self.slots.get(name) or Slot(name)
 

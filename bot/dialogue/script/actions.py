@@ -35,8 +35,11 @@ class ActionServer:
         calls = tracker.turn.trace.setdefault("calls", [])
         calls.append(name)
         # A turn that a crash interrupted runs again with the same keys, so the server can do each thing once.
-        key = hashlib.sha256(f"{_turn_key(tracker)} {len(calls)} {name}".encode()).hexdigest()[:32]
-        request["tracker"]["latest_message"] |= {"message_id": _turn_key(tracker), "metadata": {"idempotency_key": key}}
+        key = hashlib.sha256(f"{tracker.turn.message.key} {len(calls)} {name}".encode()).hexdigest()[:32]
+        request["tracker"]["latest_message"] |= {
+            "message_id": tracker.turn.message.key,
+            "metadata": {"idempotency_key": key},
+        }
         try:
             answer = post_json(self._url, request, _SECONDS, {"Idempotency-Key": key})
         except ServerError as error:
@@ -52,10 +55,6 @@ class ActionServer:
         return events
 
 
-def _turn_key(tracker: Tracker) -> str:
-    return tracker.turn.message.key
-
-
 def _request(name: str, tracker: Tracker, candidates: list[Event]) -> dict[str, Any]:
     script, address = tracker.script, tracker.turn.message.address
     latest_action = next((event["name"] for event in reversed(script.events) if event["event"] == "action"), None)
@@ -65,11 +64,11 @@ def _request(name: str, tracker: Tracker, candidates: list[Event]) -> dict[str, 
     )
     return {
         "next_action": name,
-        "sender_id": address.user if address.is_private else address.conversation_id,
+        "sender_id": address.user,
         "version": _PROTOCOL_VERSION,
         "domain": tracker.domain.as_written,
         "tracker": {
-            "sender_id": address.user if address.is_private else address.conversation_id,
+            "sender_id": address.user,
             "slots": tracker.slots() | {event["name"]: event["value"] for event in candidates},
             "latest_message": tracker.latest_message(),
             "latest_event_time": tracker.turn.now.timestamp(),

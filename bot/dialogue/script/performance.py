@@ -85,7 +85,7 @@ class Performance:
 
     def act(self, name: str) -> None:
         tracker, domain = self.tracker, self.tracker.domain
-        is_custom = name in domain.actions and not name.startswith("utter_")
+        is_custom = name in domain.custom_actions
         if (is_custom or name in domain.forms) and not tracker.turn.is_private:
             raise NeedsPrivacyError
         tracker.begin("action", name)
