@@ -66,12 +66,14 @@ def build_bot(
     questions = Questions(finder, settings.contact)
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder, knowledge)
-    action_server = ActionServer(settings.action_server or project.action_server)
-    if project.domain.custom_actions and not (settings.action_server or project.action_server):
+    action_url = settings.action_server or project.action_server
+    if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
     skills: list[Skill] = [
         Commands(database),
-        Director(project, action_server, questions, lambda turn: small_talk(turn) or about_last_answer(turn)),
+        Director(
+            project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
+        ),
         small_talk,
         about_last_answer,
         Profiles(questions),

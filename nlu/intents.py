@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.models.embedder import Embedder, unit
+from core.models.embedder import Embedder, as_embedded, unit
 from core.models.network import Floats
 from core.text.script import language_of
 from core.text.words import stem, words
@@ -27,10 +27,6 @@ _HOPELESS = 0.6
 _FOREIGN_SHARE = 0.15
 # The score at which a message is as likely in scope as out, and how fast that changes.
 _EVEN_SCORE, _STEEPNESS = 1.17, 7
-
-
-def as_embedded(text: str) -> str:
-    return text.rstrip("? ").lower()
 
 
 class WordOverlap:

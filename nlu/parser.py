@@ -15,7 +15,7 @@ from nlu.intents import is_english
 from nlu.parse import Entity, Parse, Parser
 from nlu.question import mood
 from nlu.rasa.payload import read_payload
-from nlu.rasa.project import Project
+from nlu.rasa.project import RASA_INTENTS, Project
 from nlu.trained import Trained, load_or_train
 
 _ACCEPTED = 0.5
@@ -24,7 +24,6 @@ _BARE_REPLY, _SURE_ENTITY = 3, 0.85
 _RANKED = 10
 _FEW_INTENTS = 4  # so few are rarely confused, and do not repay a second model
 _STRICT = (DATE, TIME, EMAIL, PHONE)
-_RASA_INTENTS = {"restart", "session_start"}
 
 
 class LocalParser:
@@ -32,7 +31,7 @@ class LocalParser:
         """With `remote`, that recognises the operator's intents and entities, and nothing is trained here."""
         self._remote, self._listed = remote, ListedEntities(project.training)
         self._by_regex = set() if remote else set(project.training.regexes)  # what the regex misses is not one
-        self._intents, self._entities = project.intents | _RASA_INTENTS, project.entities
+        self._intents, self._entities = project.intents.union(RASA_INTENTS), project.entities
         # Actions written for Duckling expect a date and a time in one `time` entity.
         self._duckling_times = (
             TIME in self._entities and DATE not in self._entities and bool(project.domain.custom_actions)
@@ -42,25 +41,26 @@ class LocalParser:
         self._is_english = models.english in self.embedders
         self._trained = load_or_train(examples, self.embedders, state_folder) if examples else None
 
-    def parse(self, text: str, today: date | None = None) -> Parse:
+    def parse(self, text: str) -> Parse:
         if text.startswith("/"):
             return read_payload(text, self._intents, self._entities) or Parse()
         if self._trained:
             parse = self._recognise(text, self._trained)
         else:
             parse = self._remote.parse(text) if self._remote else Parse()
-        return replace(parse, entities=self._merged(text, parse.entities, today or datetime.now().astimezone().date()))
+        return replace(parse, entities=self._merged(text, parse.entities, datetime.now().astimezone().date()))
 
     def _recognise(self, text: str, trained: Trained) -> Parse:
         ranking, likeness = trained.classifier.rank(text, self.embedders)
         intent, confidence = ranking[0]
-        needed = _ACCEPTED
+        needed, said_as = _ACCEPTED, mood(text)
+        is_new_mood = (intent, said_as) not in trained.moods
         # "What is a service?" is close to "book a service" in meaning, but no example of that asks in this way.
-        if mood(text) != "statement" and (intent, mood(text)) not in trained.moods:
+        if is_new_mood and said_as != "statement":
             needed, likeness = _ACCEPTED_IN_A_NEW_MOOD, likeness - _NEW_MOOD_DISCOUNT
         # To an English model all Russian looks alike.
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
-        is_refused = mood(text) == "refusal" and (intent, "refusal") not in trained.moods  # "don't call me"
+        is_refused = is_new_mood and said_as == "refusal"  # "don't call me"
         accepted = intent if confidence >= needed and is_legible and not is_refused else None
         if confidence < 1 and (builtin := builtin_intent(text)):
             # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.

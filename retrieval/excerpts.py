@@ -65,8 +65,9 @@ def shown(hit: Hit, quoted: Span) -> str:
         start = earlier[-1][0]
     line_start = text.rfind("\n", 0, start) + 1
     lead_ins = [text[left:right] for left, right in earlier if right < line_start and text[right - 1] == ":"]
-    if lead_ins and _LIST_ITEM.match(text, line_start) and not hit.query.share_in(stems(text[line_start:end])):
+    if not (lead_ins and _LIST_ITEM.match(text, line_start)):
+        return text[start:end]
+    item = text[line_start:end]
+    if not hit.query.share_in(stems(item)):
         return text  # the question is about the lead-in, so every item answers it
-    if lead_ins and _LIST_ITEM.match(text, line_start):  # "Sale items" means little without "We cannot take back:"
-        return f"{lead_ins[-1]}\n{text[line_start:end]}"
-    return text[start:end]
+    return f"{lead_ins[-1]}\n{item}"  # "Sale items" means little without "We cannot take back:"

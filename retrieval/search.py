@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from core.answers import Question
-from core.models.embedder import Embedder, unit
+from core.models.embedder import Embedder, as_embedded, unit
 from core.models.registry import Models
 from core.text.frequency import zipf
 from core.text.script import language_of
@@ -55,9 +55,9 @@ class Search:
         for embedder in self._embedders_for(question.language):
             english = embedder is self._models.english
             akin = {term.stem: self._thesaurus(embedder).akin(term.word) for term in self._unsure_of(terms)}
-            vectors, vector = self._vectors[embedder], embedder.embed(question.text.rstrip("? ").lower())
+            vectors, vector = self._vectors[embedder], embedder.embed(as_embedded(question.text))
             if question.near:  # the subject's name would pull towards the sentences that introduce it
-                vector = unit(vector + embedder.embed(question.as_asked.rstrip("? ").lower()))
+                vector = unit(vector + embedder.embed(as_embedded(question.as_asked)))
             query = Query(question, terms, akin, english, vector, vectors.common)
             nearest = vectors.nearest(query.vector, question.scopes, _FROM_EACH_SEARCH)
             nearest += self._index.matching({stem for near in akin.values() for stem in near}, question.scopes, 5)

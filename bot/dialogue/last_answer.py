@@ -23,7 +23,7 @@ class AboutLastAnswer:
         self._questions, self._finder, self._knowledge = questions, finder, knowledge
 
     def __call__(self, turn: Turn) -> Reply | None:
-        if not turn.builtin and turn.state.last and turn.state.last.source and asks_to_go_on(turn.text):
+        if not turn.builtin and turn.state.last_source and asks_to_go_on(turn.text):
             turn.builtin = Builtin.MORE
         if turn.builtin not in (Builtin.WRONG, Builtin.MORE, Builtin.EXPLAIN):
             return None

@@ -76,5 +76,9 @@ class State(BaseModel):
     seen: list[int] = []  # fingerprints of the sentences shown lately, so that "tell me more" repeats none
     script: Script = Script()
 
+    @property
+    def last_source(self) -> Source | None:
+        return self.last.source if self.last else None
+
     def note_shown(self, text: str) -> None:
         self.seen = [*self.seen, *map(fingerprint, sentences(text))][-_SENTENCES_KEPT:]

@@ -59,13 +59,13 @@ class Questions:
         likeness = turn.parse.likeness
         if turn.builtin or likeness >= _LIKE_AN_EXAMPLE:
             return False
-        rival = self._finder.likeness(turn, turn.text)
-        if is_elliptical(turn.text) and turn.state.last and turn.state.last.source:
+        if is_elliptical(turn.text) and turn.state.last_source:
             return self.can_answer(turn)
-        if mood(turn.text) not in _ALLOWANCE:
+        rival, allowance = self._finder.likeness(turn, turn.text), _ALLOWANCE.get(mood(turn.text))
+        if allowance is None:
             return rival > likeness and self.can_answer(turn)
         # A question on the knowledge's ground is declined rather than taken for a request that it only resembles.
-        is_on_its_ground = rival > max(_RELATED, likeness - _ALLOWANCE[mood(turn.text)])
+        is_on_its_ground = rival > max(_RELATED, likeness - allowance)
         return is_on_its_ground and (likeness < _LIKE_A_REQUEST or self.can_answer(turn))
 
     def decline(self, turn: Turn, reason: str, topics: Sequence[str] = ()) -> Reply:
@@ -120,24 +120,23 @@ class Questions:
         return [Button(title=reading.referent, says=reading.text) for reading in readings]
 
     def _remember(self, turn: Turn, text: str, attempt: Attempt, answer: Candidate | None) -> None:
-        last = turn.state.last.source if turn.state.last else None
+        last, source = turn.state.last_source, answer.sources[0] if answer else None
+        moved = (not last or (last.file, last.title) != (source.file, source.title)) if source else None
         value = answer.values[0] if answer and attempt.question.expects is AnswerType.PERSON else ""
         turn.state.context = remember(
             turn.state.context,
             self._finder.spelt(turn, text),
             attempt.reading,
-            moved=(last.file, last.title) != (answer.sources[0].file, answer.sources[0].title)
-            if answer and last
-            else bool(answer) or None,
+            moved=moved,
             person=value if value.istitle() and len(value) < _LONGEST_NAME else "",
         )
-        if answer and answer.sources[0].title and answer.sources[0].scope == EVERYONE:
-            turn.profile.note_interest(answer.sources[0].title)
+        if source and source.title and source.scope == EVERYONE:
+            turn.profile.note_interest(source.title)
 
     def _refusal(self, turn: Turn, attempt: Attempt) -> Reply:
-        question, last = attempt.question, turn.state.last
+        question = attempt.question
         steps = [Step("step_understood", {"question": question.text}), Step("step_unsure")]
-        turn.state.last = LastAnswer(source=last.source if last else None, steps=steps)
+        turn.state.last = LastAnswer(source=turn.state.last_source, steps=steps)
         topics = [] if turn.state.script.form else self._finder.topics_near(question)  # a form has its own buttons
         reply = self.decline(turn, "own_case" if question.about_own_case else "declined", topics)
         reply.question, reply.steps = question.text, turn.worded(steps)

@@ -41,5 +41,10 @@ class Embedder(Network):
         return unit(np.stack([vectors[number] for number in range(len(texts))]))
 
 
+def as_embedded(message: str) -> str:
+    """Intents and search both embed this form of a message, so the model runs once for the two."""
+    return message.rstrip("? ").lower()
+
+
 def unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

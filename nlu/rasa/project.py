@@ -8,6 +8,7 @@ from nlu.rasa.flows import Flow, read_rules, read_stories
 from nlu.rasa.source import Node, read_yaml
 from nlu.rasa.training import TrainingData
 
+RASA_INTENTS = ("restart", "session_start")  # each runs the action of its name
 BUILT_IN_ACTIONS = {
     "action_restart",
     "action_session_start",

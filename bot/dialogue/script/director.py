@@ -16,10 +16,9 @@ from bot.dialogue.script.tracker import Tracker
 from bot.dialogue.turn import Turn
 from nlu.facts import stated_fact, stated_preference
 from nlu.question import is_question
-from nlu.rasa.project import Project
+from nlu.rasa.project import RASA_INTENTS, Project
 
 _LIKE_AN_EXAMPLE = 0.85
-_RASA_INTENTS = {"restart": "action_restart", "session_start": SESSION_START}
 
 
 class Director:
@@ -58,8 +57,8 @@ class Director:
         if turn.parse.intent and self._is_for_another_skill(turn):
             turn.parse = replace(turn.parse, intent=None)
         tracker.intent = self._intent(turn)
-        if tracker.intent in _RASA_INTENTS:
-            performance.act(_RASA_INTENTS[tracker.intent])
+        if tracker.intent in RASA_INTENTS:
+            performance.act(f"action_{tracker.intent}")
             return performance.reply()
         if tracker.script.paused:
             return self._questions.decline(turn, "paused")
@@ -75,8 +74,7 @@ class Director:
         script, minutes = tracker.script, tracker.domain.session_minutes
         is_over = minutes and tracker.turn.now.timestamp() - script.last_heard > 60 * minutes
         if tracker.turn.is_private and (is_over or not script.last_heard):
-            abandoned = tracker.domain.forms[script.form].slots if script.form else ()
-            spent = [*script.spent, *abandoned]
+            spent = [*script.spent, *tracker.required]  # a form that was left open is abandoned
             with suppress(ActionFailedError):  # questions can be answered while the action server is down
                 performance.act(SESSION_START)
             tracker.script.trail, tracker.script.spent = [], spent

@@ -39,10 +39,9 @@ class Filling:
 def fill_outside_form(tracker: Tracker, *, for_forms: bool) -> Filling:
     """`for_forms` is false for a message that is no request: a question about Friday books nothing for Friday."""
     in_forms = {name for form in tracker.domain.forms.values() for name in form.slots}
-    active = tracker.domain.forms[tracker.script.form].slots if tracker.script.form else ()
     filling, entities = Filling(), offered_entities(tracker)
     for slot in tracker.domain.slots.values():
-        if slot.name not in active and (for_forms or slot.name not in in_forms):
+        if slot.name not in tracker.required and (for_forms or slot.name not in in_forms):
             # Rasa would fill a form's text slot from every message, even the one that starts the form.
             text = None if slot.name in in_forms else tracker.turn.message.text
             filling.offer(slot, _mapped(tracker, slot, slot.mappings, entities, text))
@@ -78,7 +77,7 @@ def fill_from_reply(tracker: Tracker, open_entities: frozenset[str], *, as_text:
 
 
 def _form_slots(tracker: Tracker) -> list[Slot]:
-    return list(map(tracker.domain.slot, tracker.domain.forms[str(tracker.script.form)].slots))
+    return list(map(tracker.domain.slot, tracker.required))
 
 
 def _fill_unasked(tracker: Tracker, filling: Filling, entities: list[Entity]) -> None:

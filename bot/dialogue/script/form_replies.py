@@ -48,7 +48,7 @@ class FormReplies:
             prediction.action != form or turn.parse.likeness >= _SURELY_A_REQUEST
         )
         as_text = not is_aside and (takes_any_text(slot) or bool(turn.builtin) or not is_another_request)
-        filling = correction(tracker, tracker.domain.forms[form].slots)
+        filling = correction(tracker, tracker.required)
         filling = filling or fill_from_reply(tracker, self._open_entities, as_text=as_text)
         # After a story's own question ("Switch to a transfer?"), "yes" answers that and not the form.
         answers_story = is_expected and tracker.script.trail[-2].name != form
@@ -74,5 +74,5 @@ def _asks(turn: Turn) -> bool:
     for entity in turn.parse.entities:
         rest = rest.replace(turn.text[entity.start : entity.end], "")
     is_a_value = turn.parse.entities and (_PROPOSAL.match(rest.lower()) or _AROUND_A_VALUE.issuperset(words(rest)))
-    follows_up = is_elliptical(turn.text) and turn.state.last and turn.state.last.source
+    follows_up = is_elliptical(turn.text) and turn.state.last_source
     return not turn.text.startswith("/") and bool(follows_up or is_question(turn.text)) and not is_a_value

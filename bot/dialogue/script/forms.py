@@ -47,7 +47,7 @@ class Forms:
                 self._ask(next(iter(offered)))
                 return True
             filling = Filling(offered)
-        wanted = {*self._required(), tracker.requested}
+        wanted = {*tracker.required, tracker.requested}
         events = self._validated(filling)
         changed = {event["name"] for event in events if event["event"] == "slot"}
         # A validator may extract slots itself, or set the same ones again on every call.
@@ -64,7 +64,7 @@ class Forms:
     def ask_next(self, chosen: str | None = None) -> None:
         tracker = self._tracker
         pending = [tracker.requested] if tracker.requested else []
-        empty = (name for name in (*pending, *self._required()) if tracker.get(name) is None)
+        empty = (name for name in (*pending, *tracker.required) if tracker.get(name) is None)
         name = chosen or next(empty, None)
         if name is None:
             self._finish()
@@ -80,16 +80,12 @@ class Forms:
             self._ask(name)
 
     def cancel(self) -> None:
-        emptied = [slot_event(name, None) for name in (*self._required(), REQUESTED_SLOT)]
+        emptied = [slot_event(name, None) for name in (*self._tracker.required, REQUESTED_SLOT)]
         self._tracker.apply([*emptied, form_event(None)])
 
     def summary(self, slots: dict[str, Any]) -> str:
         lines = [f"• {self._label(name)}: {self._worded(value)}" for name, value in slots.items()]
         return "\n".join([self._turn.say("form_finished"), *lines])
-
-    def _required(self) -> tuple[str, ...]:
-        form = self._domain.forms.get(self._tracker.script.form or "")
-        return form.slots if form else ()
 
     def _validated(self, filling: Filling) -> list[Event]:
         candidates = [slot_event(name, value) for name, value in filling.values.items()]
@@ -101,10 +97,10 @@ class Forms:
     def _advance(self, filling: Filling, events: list[Event]) -> None:
         tracker, form, say = self._tracker, self._tracker.script.form, self._turn.say
         tracker.turn.trace.setdefault("actions", []).append(form)
-        before = {name: tracker.get(name) for name in self._required() if name in filling.values and tracker.requested}
+        before = {name: tracker.get(name) for name in tracker.required if name in filling.values and tracker.requested}
         steered = [event["value"] for event in events if event.get("name") == REQUESTED_SLOT]
         tracker.apply([{"event": "action", "name": form}, *(e for e in events if e.get("name") != REQUESTED_SLOT)])
-        self._speech.texts += [complaint(slot, say) for slot in filling.invalid if slot.name in self._required()]
+        self._speech.texts += [complaint(slot, say) for slot in filling.invalid if slot.name in tracker.required]
         for name, old in before.items():
             if None not in (old, value := tracker.get(name)) and old != value:
                 self._speech.texts.append(say("form_changed", slot=self._label(name), value=self._worded(value)))
@@ -129,7 +125,7 @@ class Forms:
         self._speech.add(question | {"buttons": question.get("buttons") or choices})
 
     def _finish(self) -> None:
-        tracker, required = self._tracker, self._required()
+        tracker, required = self._tracker, self._tracker.required
         assert tracker.script.form
         slots = {name: tracker.get(name) for name in required}
         # A validator ends a form early to abandon it as well as to skip slots; what was given is kept either way.

@@ -39,6 +39,12 @@ class Tracker:
     def requested(self) -> str | None:
         return self.script.slots.get(REQUESTED_SLOT) if self.script.form else None
 
+    @property
+    def required(self) -> tuple[str, ...]:
+        """The active form's slots."""
+        form = self.domain.forms.get(self.script.form or "")
+        return form.slots if form else ()
+
     def get(self, name: str) -> Any:
         return self.script.slots.get(name, self.domain.slot(name).initial_value)
 
