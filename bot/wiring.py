@@ -6,13 +6,17 @@ from pathlib import Path
 from bot.dialogue.assistant import Assistant, Skill
 from bot.dialogue.commands import Commands
 from bot.dialogue.finder import Finder
+from bot.dialogue.intake import Intake
 from bot.dialogue.last_answer import AboutLastAnswer
+from bot.dialogue.photos import Photos
 from bot.dialogue.profiles import Profiles
 from bot.dialogue.questions import Questions
 from bot.dialogue.router import Router
 from bot.dialogue.script.actions import ActionServer
 from bot.dialogue.script.director import Director
+from bot.dialogue.sent_files import SentFiles
 from bot.dialogue.small_talk import SmallTalk
+from bot.dialogue.speech import Speech
 from bot.folder import BotFolder
 from bot.store.database import Database
 from core.answers import Answerer
@@ -22,9 +26,13 @@ from nlu.parser import LocalParser
 from nlu.rasa.project import Project, read_project
 from nlu.rasa.server import RasaServer
 from retrieval.documents import DocumentAnswerer
+from retrieval.embedding import Progress, quietly
 from retrieval.faq import FaqAnswerer
-from retrieval.indexer import Changes, Progress, quietly
+from retrieval.indexer import Changes
 from retrieval.knowledge import Knowledge
+from retrieval.names import own_names
+from retrieval.sent import SentDocumentAnswerer
+from vqa.answerer import PhotoAnswerer
 
 
 @dataclass(frozen=True)
@@ -58,19 +66,22 @@ def build_bot(
     database = Database(database_path or folder.database())
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
+    files = SentFiles(database, models)
     answerers: list[Answerer] = [
+        SentDocumentAnswerer(files.library, models),
         FaqAnswerer(knowledge, models.reranker),
         DocumentAnswerer(knowledge, models.reader, models.reranker),
     ]
-    finder = Finder(Router(answerers, settings.min_confidence), knowledge)
+    finder = Finder(Router(answerers, settings.min_confidence), knowledge, files)
     questions = Questions(finder, settings.contact)
     small_talk = SmallTalk(settings, knowledge.index.questions)
-    about_last_answer = AboutLastAnswer(questions, finder, knowledge)
+    about_last_answer = AboutLastAnswer(questions, finder)
     action_url = settings.action_server or project.action_server
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
     skills: list[Skill] = [
         Commands(database),
+        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder),
         Director(
             project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
         ),
@@ -79,5 +90,9 @@ def build_bot(
         Profiles(questions),
         questions,
     ]
-    assistant = Assistant(database, parser, skills, settings.language or knowledge.main_language())
+    listed = " ".join(value for values in project.training.lookups.values() for value in values)
+    intake = Intake(files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"))
+    assistant = Assistant(
+        database, parser, intake, skills, Speech(models.speakers), settings.language or knowledge.main_language()
+    )
     return Bot(folder, settings, models, knowledge, changes, project, parser, database, assistant)

@@ -29,11 +29,11 @@ class AnswerType(StrEnum):
 class Place:
     """Where in a file something stands."""
 
-    unit: Literal["page", "slide", "row", "heading"]
+    unit: Literal["page", "slide", "row", "heading", "time", "picture", "annotation"]
     value: str
 
     def __str__(self) -> str:
-        return self.value if self.unit == "heading" else f"{self.unit} {self.value}"
+        return self.value if self.unit == "heading" or not self.value else f"{self.unit} {self.value}"
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,9 @@ class Question:
     seen: frozenset[int] = frozenset()  # and the fingerprints of sentences already shown, which seldom answer it
     hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
     rejected: frozenset[str] = frozenset()  # passages that the asker has called wrong
+    photos: tuple[str, ...] = ()  # the ids of what was sent in this conversation
+    photo_is_new: bool = False
+    documents: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

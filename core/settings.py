@@ -54,6 +54,9 @@ class Settings(BaseSettings):
     intent_embedder: str = "sentence-transformers/all-mpnet-base-v2"
     reader: str = "deepset/roberta-base-squad2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    recogniser: str = "openai/whisper-small"
+    viewer: str = "Salesforce/blip-vqa-base"
+    voices: dict[str, str] = {"en": "en_US-ljspeech-medium", "ru": "ru_RU-dmitri-medium"}
     threads: int = Field(default_factory=lambda: min(4, _cores()), ge=1)
 
     @field_validator("audience", mode="before")

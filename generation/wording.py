@@ -22,7 +22,11 @@ GAP = Part("\n\n")
 
 def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Part]:
     answer = _emphasised(candidate.text, candidate.values[0] if candidate.values else "", candidate.sources[0].quote)
-    if candidate.route == "faq" and words(title := candidate.sources[0].title) != words(question):
+    if (
+        candidate.route == "faq"
+        and candidate.sources[0].place.unit != "annotation"
+        and words(title := candidate.sources[0].title) != words(question)
+    ):
         answer = [Part(f"{title}\n", "note"), *answer]  # a "no" must be seen with the question that it answers
     cited = "; ".join(citation(source, say) for source in candidate.sources)
     if not candidate.conflicts:
@@ -41,7 +45,8 @@ def word_source(source: Source, say: Catalogue) -> list[Part]:
 
 def citation(source: Source, say: Catalogue) -> str:
     place = say(f"place_{source.place.unit}", value=source.place.value) if source.place.value else ""
-    return f"{source.file}, {place}" if place else source.file
+    file = say("your_photo") if source.place.unit == "picture" else source.file
+    return f"{file}, {place}" if place else file
 
 
 def _emphasised(text: str, value: str, quote: str) -> list[Part]:

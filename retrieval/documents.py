@@ -13,7 +13,7 @@ from core.text.words import is_negated, stems
 from retrieval import excerpts
 from retrieval.agreement import corroborated, is_twin
 from retrieval.hits import Hit
-from retrieval.knowledge import Knowledge
+from retrieval.library import Library
 from retrieval.rows import cell_asked_for
 from retrieval.signals import common_signals, is_casual, shortlist
 
@@ -29,13 +29,13 @@ _TRUSTED_MARGIN = -4  # below it the reader's span is noise, and the sentence is
 class DocumentAnswerer:
     """Reads the best passage, and the next ones only while in doubt."""
 
-    def __init__(self, knowledge: Knowledge, reader: Reader, reranker: Reranker) -> None:
-        self._knowledge, self._reader, self._reranker = knowledge, reader, reranker
+    def __init__(self, library: Library, reader: Reader, reranker: Reranker) -> None:
+        self._library, self._reader, self._reranker = library, reader, reranker
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         if question.about_own_case:
             return []
-        hits = self._knowledge.search.hits(question)
+        hits = self._library.search.hits(question)
         if titled := [hit for hit in hits if hit.is_verbatim and not hit.passage.question]:
             return [self._whole_section(titled[0], hits)]
         candidates = []
@@ -48,9 +48,9 @@ class DocumentAnswerer:
 
     def _whole_section(self, hit: Hit, hits: list[Hit]) -> Candidate:
         """For a question that is a heading, word for word."""
-        first, *rest = [
-            entry.passage for entry in self._knowledge.around(hit.source(""), hit.query.question.scopes)
-        ] or [hit.passage]
+        first, *rest = [entry.passage for entry in self._library.around(hit.source(""), hit.query.question.scopes)] or [
+            hit.passage
+        ]
         text = first.text
         for passage in rest:
             if len(text) + len(passage.text) > _SECTION_SHOWN or passage.place != first.place:

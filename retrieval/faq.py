@@ -4,7 +4,7 @@ from core.models.reranker import Reranker
 from retrieval.agreement import corroborated, is_parallel
 from retrieval.excerpts import window
 from retrieval.hits import Hit
-from retrieval.knowledge import Knowledge
+from retrieval.library import Library
 from retrieval.signals import common_signals, shortlist
 
 _MOST_JUDGED = 3
@@ -16,11 +16,11 @@ _ANSWER_CHARACTERS_JUDGED = 250
 class FaqAnswerer:
     """Gives the operator's answer, as written, to a question that means the same as theirs."""
 
-    def __init__(self, knowledge: Knowledge, reranker: Reranker) -> None:
-        self._knowledge, self._reranker = knowledge, reranker
+    def __init__(self, library: Library, reranker: Reranker) -> None:
+        self._library, self._reranker = library, reranker
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
-        hits = self._knowledge.search.hits(question)
+        hits = self._library.search.hits(question)
         if verbatim := [hit for hit in hits if hit.passage.question and hit.is_verbatim]:
             return [_candidate(hit, hits, 0.99, {}) for hit in verbatim]
         # "Where is my order?" gets the operator's answer to just that, and never a delivery policy.
@@ -54,7 +54,7 @@ class FaqAnswerer:
 
     def _share_asked(self, hit: Hit) -> float:
         """How much of the operator's question is in the user's: "my bike was stolen" needs more than "bike"."""
-        theirs = self._knowledge.search.terms(hit.passage.question)
+        theirs = self._library.search.terms(hit.passage.question)
         asked = (max((hit.query.likeness(ours, {term.stem}) for ours in hit.query.terms), default=0) for term in theirs)
         return sum(term.weight * how for term, how in zip(theirs, asked, strict=True)) / (
             sum(term.weight for term in theirs) or 1

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import AskwellError
+from core.files.formats import media_kind
 from core.scope import EVERYONE, scope_of
 
+_ANNOTATION_BYTES = 1000
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -16,6 +18,7 @@ class Found:
     location: Path
     stamp: str  # changes when the file, or who may see it, does
     scope: str
+    annotation: Path | None = None  # a short text beside the file that says what it is
 
 
 def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
@@ -32,7 +35,20 @@ def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
                 f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. "
                 "Nothing is indexed until the two agree, since under another name it would be open to everyone."
             )
-    return found
+    return _with_annotations(found)
+
+
+def _with_annotations(found: dict[str, Found]) -> dict[str, Found]:
+    """plan.pdf.txt annotates plan.pdf. For pictures, sound and video, plan.txt does too."""
+    notes = {path.casefold(): path for path in found if path.casefold().endswith(".txt")}
+    joined = dict(found)
+    for path, file in found.items() if notes else ():
+        names = [f"{path}.txt", *([f"{path.rpartition('.')[0]}.txt"] if media_kind(path) else [])]
+        note = next((notes[name.casefold()] for name in names if name.casefold() in notes), None)
+        if note and found[note].scope == file.scope and found[note].location.stat().st_size <= _ANNOTATION_BYTES:
+            joined[path] = replace(file, stamp=f"{file.stamp} {found[note].stamp}", annotation=found[note].location)
+            joined.pop(note, None)
+    return joined
 
 
 def _exists(folder: Path, name: str) -> bool:

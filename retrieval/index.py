@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 from core.answers import Place, Source
 from core.text.script import language_of
@@ -15,7 +17,7 @@ from core.text.words import FUNCTION_WORDS, stems, words
 from retrieval.passages import Passage
 
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS files (
@@ -55,12 +57,17 @@ class Entry:
 
 
 class Index:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | None) -> None:
+        """With no folder it lives in memory, for one thread at a time."""
+        self._local: Any = threading.local() if folder else SimpleNamespace()
+        if not folder:
+            self._local.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._db.executescript(_SCHEMA)
+            return
         self.path = folder / f"index-{_VERSION}.db"
         for outdated in folder.glob("index-*"):
             if not outdated.name.startswith(self.path.name):
                 outdated.unlink(missing_ok=True)
-        self._local = threading.local()
         try:
             self._db.executescript(_SCHEMA)
         except sqlite3.OperationalError:  # locked or out of space, which starting again would not mend
@@ -160,6 +167,11 @@ class Index:
     def questions(self, scopes: Collection[str], limit: int) -> list[str]:
         query = f"SELECT question FROM passages WHERE question != '' AND scope IN ({_marks(scopes)}) LIMIT ?"
         return [question for (question,) in self._db.execute(query, (*scopes, limit))]
+
+    def titles(self, scopes: Collection[str], limit: int) -> list[str]:
+        query = f"SELECT DISTINCT headings, question FROM passages WHERE scope IN ({_marks(scopes)}) LIMIT ?"
+        rows = self._db.execute(query, (*scopes, limit))
+        return [title for headings, question in rows for title in (*json.loads(headings), question)]
 
     def unembedded(self, model: str, *, english_only: bool) -> list[int]:
         rows = self._db.execute(

@@ -8,40 +8,31 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.answers import Source
-from core.models.embedder import Embedder
+from core.files.perception import Perception
+from core.models.budget import Priority, working_at
 from core.models.registry import Models
-from retrieval.index import Entry, Index
-from retrieval.indexer import Changes, Indexer, Progress, quietly
-from retrieval.search import Search
+from retrieval.embedding import Progress, quietly
+from retrieval.index import Index
+from retrieval.indexer import Changes, Indexer
+from retrieval.library import Library
 
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_SCANS = 0.5
 _SECONDS_OF_EMBEDDING_BETWEEN_SCANS = 5
-_LONGEST_SECTION = 500
 
 
-class Knowledge:
+class Knowledge(Library):
     def __init__(self, folder: Path, restricted: Collection[str], state_folder: Path, models: Models) -> None:
-        self.index = Index(state_folder)
-        self._models = models
-        self._indexer = Indexer(folder, restricted, self.index, models)
+        super().__init__(Index(state_folder), models)
+        self._indexer = Indexer(folder, restricted, self.index, Perception(models.ocr, models.recogniser))
         self._embedded = False
-        self.search: Search
 
     def update(self, progress: Progress = quietly) -> Changes:
-        changes = self._indexer.read_changes(progress)
-        self._embedded = self._indexer.embed(progress)
+        changes = self._read_changes(progress)
+        self._embedded = self._embedding.embed(progress)
         self._refresh()
         return changes
-
-    def embedders(self) -> list[Embedder]:
-        return self._indexer.embedders()
-
-    def around(self, source: Source, scopes: Collection[str]) -> list[Entry]:
-        """The passages under a source's heading, in order; none if its own passage has since changed."""
-        return self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
 
     def main_language(self) -> str:
         sizes: Counter[str] = Counter(en=0)
@@ -62,18 +53,24 @@ class Knowledge:
             stopping.set()
             watcher.join(timeout=3)
 
+    def _read_changes(self, progress: Progress = quietly) -> Changes:
+        if changes := self._indexer.read_changes(progress):
+            self.index.drop_unused_vectors([embedder.name for embedder in self.embedders()])
+        return changes
+
     def _watch(self, stopping: threading.Event) -> None:
         pause = _SECONDS_BETWEEN_SCANS
         while not stopping.wait(pause):
             try:
-                self._catch_up(stopping)
+                with working_at(Priority.INDEXING):
+                    self._catch_up(stopping)
                 pause = _SECONDS_BETWEEN_SCANS
             except Exception as error:  # a full disk or a vanishing folder must not end the watch
                 pause = min(60, pause * 2)
                 log.error("Indexing failed, and will be tried again: %s", error)
 
     def _catch_up(self, stopping: threading.Event) -> None:
-        changes = self._indexer.read_changes()
+        changes = self._read_changes()
         files = self.index.files()
         if files != self.search.files:  # also when `askwell index` did the reading in another process
             self._embedded = False
@@ -85,8 +82,5 @@ class Knowledge:
                 log.info("Indexed %s", path)
         if not self._embedded:
             deadline = time.monotonic() + _SECONDS_OF_EMBEDDING_BETWEEN_SCANS
-            self._embedded = self._indexer.embed(until=lambda: stopping.is_set() or time.monotonic() > deadline)
+            self._embedded = self._embedding.embed(until=lambda: stopping.is_set() or time.monotonic() > deadline)
             self._refresh()
-
-    def _refresh(self) -> None:
-        self.search = Search(self.index, self._models, self.embedders())

@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from bot.channels.files import media_at
 from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Message, Reply
+from bot.dialogue.exchange import Media, MediaKind, Message, Reply
 from bot.store.conversations import Address
+from core.errors import AskwellError
 from generation.wording import Part
 
 _PLAIN_FIELDS = {
     *("status", "values", "route", "confidence", "question", "intent", "intent_ranking"),
-    *("entities", "slots", "steps", "buttons", "attachment"),
+    *("entities", "slots", "steps", "buttons", "attachment", "transcript"),
 }
 
 
@@ -22,8 +25,15 @@ class Request(BaseModel):
 
     user: str = "anonymous"
     text: str | None = None
-    image: str | None = None
+    image: str | list[str] | None = None
     voice: str | None = None
+    document: str | None = None
+
+    def media(self) -> list[Media]:
+        images = self.image if isinstance(self.image, list) else [self.image]
+        named: list[tuple[str | None, MediaKind]] = [(self.voice, "voice"), (self.document, "document")]
+        named += [(image, "photo") for image in images]
+        return [media_at(Path(path), kind) for path, kind in named if path]
 
 
 def converse(assistant: Assistant, lines: Iterable[bytes], output: BinaryIO, scopes: frozenset[str]) -> None:
@@ -37,19 +47,22 @@ def as_json(reply: Reply) -> dict[str, Any]:
     sources = [{"file": found.file, "locator": str(found.place), "quote": found.quote} for found in reply.sources]
     fields = reply.model_dump(mode="json", include=_PLAIN_FIELDS)
     text = "\n".join([reply.text, *(f"• {button.title}" for button in reply.buttons)])
-    return {"status": reply.status, "text": text, "sources": sources, "transcript": None} | fields
+    return {"status": reply.status, "text": text, "sources": sources, "files": reply.files} | fields
 
 
 def _reply(assistant: Assistant, line: bytes, scopes: frozenset[str]) -> Reply:
     try:
         request = Request.model_validate_json(line.removeprefix(b"\xef\xbb\xbf"))
+        media = request.media()
+    except AskwellError as error:
+        return _error(str(error))
     except ValidationError as error:
         first = error.errors()[0]
         return _error(f"This line cannot be read. {' '.join([*map(str, first['loc']), first['msg']])}")
-    if request.text is None and not (request.image or request.voice):
-        return _error('This line has no "text".')
-    text = "" if request.image or request.voice else request.text or ""
-    return assistant.respond(Message(address=Address("jsonl", request.user, request.user), text=text, scopes=scopes))
+    if request.text is None and not media:
+        return _error('This line has no "text", "voice", "image" or "document".')
+    address = Address("jsonl", request.user, request.user)
+    return assistant.respond(Message(address=address, text=request.text or "", media=media, scopes=scopes))
 
 
 def _error(text: str) -> Reply:

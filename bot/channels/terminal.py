@@ -1,11 +1,12 @@
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from rich.console import Console
 from rich.text import Text
 
 from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Message, Reply
+from bot.dialogue.exchange import Media, Message, Reply
 from bot.store.conversations import Address
 
 _STYLES = {"plain": "", "strong": "bold", "note": "dim"}
@@ -13,9 +14,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not d
 _BUTTON = re.compile(r"#?(\d{1,2})")
 
 
-def ask(assistant: Assistant, user: str, text: str, scopes: frozenset[str]) -> Reply:
+def ask(assistant: Assistant, user: str, text: str, scopes: frozenset[str], media: Sequence[Media] = ()) -> Reply:
     text = text.encode(errors="replace").decode()
-    reply = assistant.respond(Message(address=Address("terminal", user, user), text=text, scopes=scopes))
+    reply = assistant.respond(
+        Message(address=Address("terminal", user, user), text=text, media=list(media), scopes=scopes)
+    )
     shown = Text.assemble(*((_CONTROL.sub("", part.text), _STYLES[part.style]) for part in reply.parts))
     for number, button in enumerate(reply.buttons, 1):
         shown.append(_CONTROL.sub("", f"\n  #{number} {button.title}"), "cyan")

@@ -3,7 +3,7 @@
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -56,18 +56,23 @@ def chat(bot: BotOption = None, restricted: RestrictedOption = False) -> None:
 def ask(
     question: Annotated[list[str] | None, typer.Argument(help="The question.")] = None,
     bot: BotOption = None,
+    voice: Annotated[Path | None, typer.Option(help="A recording of the question.")] = None,
+    image: Annotated[list[Path] | None, typer.Option(help="A photo to ask about; may be repeated.")] = None,
+    document: Annotated[Path | None, typer.Option(help="A document to ask about.")] = None,
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Read and write one JSON object a line.")] = False,
     restricted: RestrictedOption = False,
 ) -> None:
     """Ask one question, or many with --jsonl."""
-    if bool(question) == jsonl:
-        raise typer.BadParameter("give either a question or --jsonl")
+    given = [(voice, "voice"), (document, "document"), *((path, "photo") for path in image or [])]
+    files: list[Any] = [file for file in given if file[0]]
+    if bool(question or files) == jsonl:
+        raise typer.BadParameter("give either a question (or --voice, --image, --document) or --jsonl")
     from bot.cli.talk import ask_lines, ask_once
 
-    if question:
-        ask_once(bot, " ".join(question), restricted)
-    else:
+    if jsonl:
         ask_lines(bot, restricted)
+    else:
+        ask_once(bot, " ".join(question or []), files, restricted)
 
 
 @app.command()

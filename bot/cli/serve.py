@@ -20,4 +20,4 @@ def run_service(given: Path | None) -> None:
         bot = open_bot(folder, settings)
         bot.load_models()
         with bot.knowledge.watched():
-            asyncio.run(service.serve(api, me, settings, bot.assistant, bot.database))
+            asyncio.run(service.serve(api, me, settings, bot.assistant, bot.database, folder.knowledge))

@@ -6,18 +6,23 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 from sqlmodel import Session
 
 from bot.dialogue.exchange import Message, Reply
+from bot.dialogue.intake import Intake
 from bot.dialogue.memory import LastAnswer, Profile, State
+from bot.dialogue.speech import Speech
 from bot.dialogue.turn import Turn
 from bot.store import conversations, personal_data
 from bot.store.database import Database
 from bot.store.tables import FinishedForm, now
 from core import limits
 from core.errors import AskwellError
+from core.models.lazy import announcing_downloads
 from generation.catalogue import LANGUAGES, Catalogue
+from generation.wording import GAP, Part
 from nlu.builtin import after_courtesies, builtin_intent
 from nlu.followups.context import Context, remember
 from nlu.language import reply_language
@@ -34,8 +39,11 @@ _ASK_COMMAND = re.compile(r"/ask\s+(?=\S)", re.IGNORECASE)
 
 
 class Assistant:
-    def __init__(self, database: Database, parser: Parser, skills: Sequence[Skill], language: str) -> None:
+    def __init__(
+        self, database: Database, parser: Parser, intake: Intake, skills: Sequence[Skill], speech: Speech, language: str
+    ) -> None:
         self._database, self._parser, self._skills, self._language = database, parser, skills, language
+        self._intake, self._speech = intake, speech
 
     def respond(self, message: Message, post: Post | None = None) -> Reply:
         return self.take_turn(message, post)[0]
@@ -47,8 +55,10 @@ class Assistant:
             stored = conversations.load(session, message.address)
         turn = self._begin(message, stored)
         try:
-            self._recall_replied_message(turn)
-            reply = self._decide(turn)
+            with announcing_downloads(cache(lambda: message.notify(turn.say("fetching")))):
+                self._recall_replied_message(turn)
+                reply = self._intake(turn) or self._decide(turn)
+                reply.speech = self._speech(turn, reply)
         except Exception as error:  # the user gets an apology, and the conversation stays as it was
             log.error("A turn failed: %s", error, exc_info=not isinstance(error, AskwellError))
             turn = self._begin(message, stored)
@@ -83,7 +93,10 @@ class Assistant:
         turn.state.last = LastAnswer(question=about, source=answer.sources[0]) if answer else None
 
     def _decide(self, turn: Turn) -> Reply:
-        if not turn.text:
+        if turn.transcript and not turn.profile.language:
+            turn.state.language = reply_language(turn.text, turn.state.language)
+            turn.say = Catalogue(turn.state.language)
+        if not (turn.text or turn.files):
             return turn.reply(turn.say("text_only"), status="declined")
         if len(turn.text) > limits.MESSAGE_CHARACTERS:
             return turn.reply(turn.say("too_long", limit=limits.MESSAGE_CHARACTERS), status="declined")
@@ -93,14 +106,17 @@ class Assistant:
         opening, turn.state.unfinished = turn.state.unfinished, ""
         if opening and not (turn.builtin or turn.text.startswith("/") or is_question(turn.text.rstrip("?"))):
             turn.text = f"{opening} {turn.text}"
-        turn.parse = self._parser.parse(turn.text)
+        turn.parse = self._parser.parse(turn.text) if turn.text else turn.parse
         for skill in self._skills:
             if reply := skill(turn):
                 return reply
         raise AssertionError("the last skill always replies")
 
     def _describe(self, reply: Reply, turn: Turn) -> None:
-        shift = max(0, turn.message.text.rfind(turn.text))
+        shift = max(0, (turn.message.text or turn.transcript or "").rfind(turn.text))
+        reply.transcript = turn.transcript
+        if turn.transcript:
+            reply.parts = [Part(turn.say("heard", text=turn.transcript), "note"), GAP, *reply.parts]
         entities = [replace(found, start=found.start + shift, end=found.end + shift) for found in turn.parse.entities]
         reply.language = turn.say.language
         reply.question = reply.question or turn.text[: limits.MESSAGE_CHARACTERS]
@@ -116,7 +132,7 @@ class Assistant:
         row = {
             **reply.model_dump(include={"status", "route", "intent", "confidence"}),
             "created_at": now(),
-            "text": turn.message.text[: limits.MESSAGE_CHARACTERS],
+            "text": " ".join(filter(None, (turn.message.text, turn.transcript)))[: limits.MESSAGE_CHARACTERS],
             "reply": reply.model_dump(mode="json", exclude={"attachment"}),
             "trace": turn.trace,
         }
@@ -128,9 +144,13 @@ class Assistant:
                     conversations.mark_last_answer_unhelpful(session, address)
                 profile, state = turn.profile.model_dump(mode="json"), turn.state.model_dump(mode="json")
                 turn_id = conversations.save(session, address, stored, profile, state, row)
+                for file in turn.files:
+                    file.turn_id = turn_id
+                    session.add(file)
                 for form, slots in turn.finished_forms:
                     session.add(FinishedForm(user_id=address.user_id, form=form, slots=slots))
             if post:
                 post(session, reply, turn_id)
         if turn.erase_user:
             self._database.scrub()
+            self._intake.files.drop_from_memory()

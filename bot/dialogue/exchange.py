@@ -1,5 +1,6 @@
 """What goes into a turn, and what comes out. Every channel speaks in these."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -13,11 +14,24 @@ from generation.wording import Part
 Status = Literal["answered", "declined", "asking", "error"]
 
 
+MediaKind = Literal["voice", "photo", "document"]
+
+
+class Media(BaseModel):
+    kind: MediaKind
+    name: str
+    data: bytes = b""
+    problem: Literal["", "file_too_large", "download_failed"] = ""
+
+
 class Message(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     address: Address
-    text: str  # empty for a sticker, a photo or anything else that is not text
+    text: str  # empty for a sticker, or for media with no caption
+    media: list[Media] = []
+    can_play_voice: bool = False
+    notify: Callable[[str], None] = lambda _text: None  # says something ahead of the reply
     key: str = Field(default_factory=lambda: uuid4().hex)  # the same when a channel delivers the message again
     scopes: frozenset[str] = PUBLIC
     language_hint: str = ""
@@ -46,13 +60,20 @@ class Reply(BaseModel):
     buttons_answer_question: bool = False  # so they are void once the conversation has moved on
     continue_in_private: bool = False
     attachment: Attachment | None = None
+    speech: bytes = Field(default=b"", exclude=True)
 
+    transcript: str | None = None
     question: str = ""
     intent: str | None = None
     intent_ranking: list[str] = []
     entities: list[dict[str, Any]] = []
     slots: dict[str, Any] = {}
     steps: list[str] = []
+
+    @property
+    def files(self) -> list[str]:
+        """Those of the knowledge that are themselves the answer."""
+        return [source.file for source in self.sources[:1] if source.place.unit == "annotation"]
 
     @property
     def text(self) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.dialogue.router import Router
+from bot.dialogue.sent_files import SentFiles
 from bot.dialogue.turn import Turn
 from core.answers import Candidate, Question
 from core.text.script import language_of
@@ -13,6 +14,7 @@ from nlu.followups.phrases import is_light
 from nlu.followups.resolving import resolve
 from nlu.question import analyse
 from retrieval.knowledge import Knowledge
+from retrieval.library import Library
 from retrieval.topics import nearest_topics
 
 _STANDS_ALONE = 0.75  # an answer this sure needs no help from the conversation
@@ -31,8 +33,8 @@ class Attempt:
 
 
 class Finder:
-    def __init__(self, router: Router, knowledge: Knowledge) -> None:
-        self._router, self._knowledge = router, knowledge
+    def __init__(self, router: Router, knowledge: Knowledge, files: SentFiles) -> None:
+        self.router, self._knowledge, self._files = router, knowledge, files
 
     def best_attempt(self, turn: Turn, text: str) -> Attempt:
         """History is used only where the question needs it, so it cannot spoil a new one."""
@@ -57,11 +59,11 @@ class Finder:
         if reading and turn.state.last and reading.referent == turn.state.context.topics[0]:
             question = replace(question, as_asked=text, near=turn.state.last.source, seen=frozenset(turn.state.seen))
         candidates = self.candidates(turn, question)
-        return Attempt(question, reading, candidates, self._router.accepted(candidates))
+        return Attempt(question, reading, candidates, self.router.accepted(candidates))
 
     def candidates(self, turn: Turn, question: Question) -> list[Candidate]:
         if question not in turn.asked:
-            turn.asked[question] = self._router.candidates(question)
+            turn.asked[question] = self.router.candidates(question)
         return turn.asked[question]
 
     def analysed(self, turn: Turn, text: str) -> Question:
@@ -69,10 +71,14 @@ class Finder:
         text = self.spelt(turn, with_facts(text, facts)[0])
         question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
         hints = stems(" ".join(value for key, value in facts.items() if key not in CONTACT_DETAILS))
-        return replace(question, hints=frozenset(hints))
+        return replace(question, hints=frozenset(hints), documents=tuple(turn.state.documents))
 
     def spelt(self, turn: Turn, text: str) -> str:
-        return self._knowledge.search.speller(turn.message.scopes).correct(text)
+        own, *others = (library.search.speller(turn.message.scopes) for library in self.libraries(turn))
+        return own.correct(text, others)
+
+    def libraries(self, turn: Turn) -> list[Library]:
+        return [self._knowledge, *filter(None, map(self._files.library, turn.state.documents))]
 
     def is_title(self, turn: Turn, text: str) -> bool:
         """Whether the text is an FAQ question or a heading, word for word."""
@@ -80,7 +86,7 @@ class Finder:
 
     def likeness(self, turn: Turn, text: str) -> float:
         """The cosine between the text and the nearest sentence or title in the knowledge."""
-        hits = self._knowledge.search.hits(self.analysed(turn, text))
+        hits = [hit for library in self.libraries(turn) for hit in library.search.hits(self.analysed(turn, text))]
         return max((max(hit.signals["title meaning"], hit.signals["meaning in context"]) for hit in hits), default=0)
 
     def topics_near(self, question: Question) -> list[str]:

@@ -12,15 +12,14 @@ from core.answers import Candidate, Source, Step
 from core.text.sentences import fingerprint
 from nlu.builtin import Builtin
 from nlu.followups.resolving import asks_to_go_on
-from retrieval.knowledge import Knowledge
 from retrieval.passages import Passage
 
 _WORTH_OFFERING = 0.2  # the user knows that this is a second best
 
 
 class AboutLastAnswer:
-    def __init__(self, questions: Questions, finder: Finder, knowledge: Knowledge) -> None:
-        self._questions, self._finder, self._knowledge = questions, finder, knowledge
+    def __init__(self, questions: Questions, finder: Finder) -> None:
+        self._questions, self._finder = questions, finder
 
     def __call__(self, turn: Turn) -> Reply | None:
         if not turn.builtin and turn.state.last_source and asks_to_go_on(turn.text):
@@ -42,6 +41,8 @@ class AboutLastAnswer:
 
     def _next(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
         turn.last_was_wrong = True
+        if source.place.unit == "picture":
+            return self._questions.decline(turn, "no_next_candidate")
         rejected = [*last.rejected, source.context]
         question = replace(self._finder.analysed(turn, last.question), rejected=frozenset(rejected))
         candidates = self._finder.candidates(turn, question)
@@ -53,7 +54,9 @@ class AboutLastAnswer:
     def _more(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
         """What the user has not seen under the same heading: first what follows the answer, then what precedes it."""
         seen = turn.state.seen
-        section = self._knowledge.around(source, turn.message.scopes)
+        section = [
+            entry for library in self._finder.libraries(turn) for entry in library.around(source, turn.message.scopes)
+        ]
         position = next((n for n, entry in enumerate(section) if entry.passage.text == source.context), len(section))
         for entry in [*section[position:], *section[:position]] if position < len(section) else []:
             if text := _unseen(entry.passage, seen, source.quote):

@@ -19,6 +19,7 @@ class Profile(BaseModel):
 
     language: str = ""
     answers: Literal["short", "normal", "full"] = "normal"
+    voice: Literal["auto", "on", "off"] = "auto"
     facts: dict[str, str] = {}
     interests: dict[str, int] = {}  # how often each topic was asked about, the most recent last
 
@@ -74,6 +75,9 @@ class State(BaseModel):
     awaiting_fact: tuple[str, str] | None = None  # "plan" and a question about "my plan", until the user says which
     last: LastAnswer | None = None
     seen: list[int] = []  # fingerprints of the sentences shown lately, so that "tell me more" repeats none
+    photos: list[str] = []  # the last one sent, or the last album
+    photo_in_focus: bool = False  # so that "it" is the photo
+    documents: list[str] = []
     script: Script = Script()
 
     @property

@@ -8,7 +8,7 @@ from generation.catalogue import LANGUAGES, Catalogue
 from nlu.facts import Fact, fact_key, recalled_key, stated_fact, stated_preference
 from nlu.question import is_question
 
-_CHOICES = {"language": LANGUAGES, "answers": ["short", "normal", "full"]}
+_CHOICES = {"language": LANGUAGES, "answers": ["short", "normal", "full"], "voice": ["auto", "on", "off"]}
 _REMOVE = "-"
 _INTERESTS_SHOWN = 5
 
@@ -74,8 +74,8 @@ def _worded(key: str, value: str, say: Catalogue) -> str:
 
 def _prefer(turn: Turn, setting: str, value: str) -> Reply:
     setattr(turn.profile, setting, value)
-    if setting == "answers":
-        return turn.reply(turn.say(f"style_{value}"))
+    if setting != "language":
+        return turn.reply(turn.say(f"{'style' if setting == 'answers' else setting}_{value}"))
     turn.say, turn.state.language = Catalogue(value), value
     return turn.reply(turn.say("language_set"))
 
@@ -85,6 +85,7 @@ def _summary(profile: Profile, say: Catalogue) -> str:
     rows = {say.label(key): value for key, value in profile.facts.items()} | {
         say("profile_language"): profile.language,
         say("profile_answers"): "" if profile.answers == "normal" else profile.answers,
+        say("profile_voice"): "" if profile.voice == "auto" else profile.voice,
         say("profile_interests"): "; ".join(interests),
     }
     lines = [f"• {name}: {value}" for name, value in rows.items() if value]

@@ -5,7 +5,9 @@ from typing import Any
 
 from bot.dialogue.exchange import Message, Reply
 from bot.dialogue.memory import Profile, State
+from bot.store.tables import SentFile
 from core.answers import Candidate, Question, Step
+from core.errors import RefusedMediaError
 from generation.catalogue import Catalogue
 from generation.wording import GAP, Part
 from nlu.builtin import Builtin
@@ -22,6 +24,8 @@ class Turn:
     say: Catalogue
     now: datetime
     text: str  # without /ask and opening courtesies
+    transcript: str | None = None
+    files: list[SentFile] = field(default_factory=list)
     builtin: Builtin | None = None
     parse: Parse = field(default_factory=Parse)
     trace: dict[str, Any] = field(default_factory=dict)
@@ -40,6 +44,9 @@ class Turn:
 
     def worded(self, steps: Iterable[Step]) -> list[str]:
         return [self.say(step.key, **step.values) for step in steps]
+
+    def refuse(self, refusal: RefusedMediaError) -> Reply:
+        return self.reply(self.say(refusal.key, **refusal.values), status="declined", confidence=0)
 
     def move_to_private(self) -> Reply:
         return self.reply(self.say("in_private"), continue_in_private=True, status="asking")

@@ -12,7 +12,7 @@ from sqlmodel import Session, create_engine
 
 from core.errors import AskwellError
 
-REVISION = "0001"  # the newest migration; knowing it saves importing Alembic at each start
+REVISION = "0002"  # the newest migration; knowing it saves importing Alembic at each start
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 

@@ -18,7 +18,7 @@ class Mailbox:
         self._database = database
 
     def receive(self, updates: Sequence[tuple[Incoming, bool]]) -> list[Incoming]:
-        """Store updates, and return the new ones. An edit or an album's part is new only if its text is."""
+        """Store updates, and return the new ones. An edit is new only if its text is."""
         fresh = []
         with self._database.write() as session:
             for incoming, by_text in updates:
@@ -34,9 +34,10 @@ class Mailbox:
             return session.exec(waiting).all()
 
     @staticmethod
-    def settle(session: Session, incoming: Incoming, replies: Sequence[Outgoing]) -> None:
+    def settle(session: Session, handled: Sequence[Incoming], replies: Sequence[Outgoing]) -> None:
         """Inside the turn's own transaction, so that an update is handled once or not at all."""
-        session.connection().execute(update(Incoming).where(col(Incoming.id) == incoming.id).values(event=None))
+        ids = [incoming.id for incoming in handled]
+        session.connection().execute(update(Incoming).where(col(Incoming.id).in_(ids)).values(event=None))
         session.add_all(replies)
 
     def unsent(self) -> Sequence[Outgoing]:

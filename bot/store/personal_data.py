@@ -3,7 +3,7 @@
 from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
-from bot.store.tables import Conversation, Feedback, FinishedForm, Json, Turn, User
+from bot.store.tables import Conversation, Feedback, FinishedForm, Json, SentFile, Turn, User
 
 
 def export(session: Session, user_id: str) -> Json:
@@ -19,7 +19,7 @@ def export(session: Session, user_id: str) -> Json:
 
 
 def erase(session: Session, user_id: str) -> None:
-    """Conversations, turns, feedback and forms follow by cascade."""
+    """Conversations, turns, files, feedback and forms follow by cascade."""
     session.exec(delete(User).where(col(User.id) == user_id))
 
 
@@ -30,9 +30,10 @@ def _conversation(session: Session, conversation: Conversation) -> Json:
             "at": turn.created_at.isoformat(),
             "message": turn.text,
             "reply": "".join(part["text"] for part in turn.reply["parts"]),
+            "files": list(session.exec(select(SentFile.name).where(SentFile.turn_id == turn.id))),
             "intent": turn.intent,
             "helpful": helpful,
         }
-        for turn, helpful in session.exec(rows.order_by(col(Turn.id)))
+        for turn, helpful in session.exec(rows.order_by(col(Turn.id))).all()
     ]
     return {"chat": conversation.chat, "slots": conversation.state.get("script", {}).get("slots", {}), "turns": turns}

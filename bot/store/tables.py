@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from typing import Any
+from uuid import uuid4
 
 from sqlalchemy import JSON, BigInteger
 from sqlmodel import Field, SQLModel
@@ -48,6 +49,16 @@ class Turn(SQLModel, table=True):
     confidence: float
     reply: Json = Field(sa_type=JSON)
     trace: Json = Field(sa_type=JSON)
+
+
+class SentFile(SQLModel, table=True):
+    __tablename__ = "sent_files"
+
+    id: str = Field(default_factory=lambda: uuid4().hex, primary_key=True)
+    turn_id: int = Field(default=None, foreign_key="turns.id", index=True, ondelete="CASCADE")
+    kind: str
+    name: str
+    data: bytes  # as sent; of a document, its passages as JSON
 
 
 class Feedback(SQLModel, table=True):

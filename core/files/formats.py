@@ -5,24 +5,42 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from core import limits
-from core.errors import UnreadableFileError
+from core.errors import AskwellError, UnreadableFileError
 from core.files.blocks import Block
+from core.files.perception import Perception
 
 # Named, not imported: a bot with no changed files should not pay for loading any of them.
 READERS = {
     ".md .markdown": "core.files.markdown:read_markdown",
     ".txt .text .rst": "core.files.plain:read_plain",
     ".html .htm .xhtml": "core.files.html:read_html",
-    ".pdf": "core.files.pdf:read_pdf",
     ".docx": "core.files.word:read_word",
     ".pptx": "core.files.slides:read_slides",
     ".csv .tsv": "core.files.sheets:read_csv",
     ".xlsx .xlsm": "core.files.sheets:read_workbook",
 }
-_READER_BY_SUFFIX = {suffix: reader for suffixes, reader in READERS.items() for suffix in suffixes.split()}
+_MEDIA = {
+    "photo": ".jpg .jpeg .png .webp .gif .bmp .tif .tiff .avif .heic .heif",
+    "voice": ".mp3 .m4a .ogg .oga .opus .wav .flac .aac .amr .wma",
+    "video": ".mp4 .mov .webm .mkv",
+}
+# These are also handed the models that read scans and speech.
+PERCEIVING_READERS = {
+    ".pdf": "core.files.pdf:read_pdf",
+    _MEDIA["photo"]: "core.files.scans:read_picture",
+    f"{_MEDIA['voice']} {_MEDIA['video']}": "core.files.recordings:read_recording",
+}
+_READER_BY_SUFFIX = {
+    suffix: reader for suffixes, reader in (READERS | PERCEIVING_READERS).items() for suffix in suffixes.split()
+}
 
 
-def read_file(path: Path) -> list[Block]:
+def media_kind(name: str) -> str | None:
+    suffix = f".{name.rpartition('.')[2].lower()}"
+    return next((kind for kind, suffixes in _MEDIA.items() if suffix in suffixes.split()), None)
+
+
+def read_file(path: Path, perception: Perception) -> list[Block]:
     suffix = path.suffix.lower()
     if suffix not in _READER_BY_SUFFIX:
         kind = f"{suffix} files" if suffix else "files without an extension"
@@ -30,8 +48,8 @@ def read_file(path: Path) -> list[Block]:
     reader = resolve_name(_READER_BY_SUFFIX[suffix])
     try:
         _check_size(path)
-        return reader(path)
-    except UnreadableFileError:
+        return reader(path, perception) if _READER_BY_SUFFIX[suffix] in PERCEIVING_READERS.values() else reader(path)
+    except AskwellError:  # also a model that cannot be fetched, which is no fault of the file's
         raise
     except PermissionError:
         raise UnreadableFileError("Askwell has no permission to read it") from None

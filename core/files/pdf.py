@@ -1,6 +1,7 @@
-"""The text layer of a PDF, with headings told by their type and running headers left out."""
+"""A PDF, with headings told by their type and running headers left out."""
 
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,7 +17,14 @@ from core.errors import UnreadableFileError
 from core.files.blocks import UNRANKED, Block, tidy
 from core.files.lines import Line, line_blocks
 from core.files.pdf_tables import Cell, aligned, cells
+from core.files.perception import Perception
+from core.files.scans import scanned_lines
 from core.files.tables import table_blocks
+
+_STAMP_CHARACTERS = 60
+_SCAN_PIXELS = 2200
+# PDFium is not safe in two threads at once.
+_pdfium = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -30,22 +38,42 @@ class _Printed:
     cells: list[Cell]
 
 
-def read_pdf(path: Path) -> list[Block]:
+def read_pdf(path: Path, perception: Perception) -> list[Block]:
     try:
-        with closing(pdfium.PdfDocument(path)) as document:
+        with _pdfium, closing(pdfium.PdfDocument(path)) as document:
+            perception.check(len(document), 0)
             pages = _without_running_lines([list(_printed_lines(page)) for page in document])
+            scanned = [number for number, page in enumerate(pages) if _is_scan(document, number, page)]
+            perception.check(len(pages), len(scanned))
+            scans = {number + 1: _scanned_page(document, number, perception) for number in scanned}
     except pdfium.PdfiumError as error:
         locked = "password" in str(error).lower()
         raise UnreadableFileError("it is protected by a password" if locked else "it is damaged or not a PDF") from None
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
         sizes[line.size] += len(line.text)
-    if not sizes:
-        raise UnreadableFileError("it has no text layer, so it is probably a scan")
-    body = sizes.most_common(1)[0][0]
+    body = max(sizes, key=sizes.__getitem__, default=0)
     larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
     levels = {size: min(rank, UNRANKED - 1) for rank, size in enumerate(larger, 1)}
-    return line_blocks([line for number, page in enumerate(pages, 1) for line in _lines(page, number, levels)])
+    return line_blocks(
+        [line for number, page in enumerate(pages, 1) for line in scans.get(number) or _lines(page, number, levels)]
+    )
+
+
+def _is_scan(document: pdfium.PdfDocument, number: int, printed: list[_Printed]) -> bool:
+    """A picture over much of the page, and no more text than a scanner's stamp or a page number."""
+    if sum(len(line.text) for line in printed) > _STAMP_CHARACTERS:
+        return False
+    with closing(document[number]) as page:
+        pictures = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+        return area > (page.get_width() * page.get_height() / 3 if printed else 0)
+
+
+def _scanned_page(document: pdfium.PdfDocument, number: int, perception: Perception) -> list[Line]:
+    with closing(document[number]) as page:
+        image = page.render(scale=_SCAN_PIXELS / max(page.get_size())).to_pil().convert("RGB")
+    return scanned_lines(perception.ocr.read(image), Place("page", str(number + 1)))
 
 
 def _printed_lines(page: pdfium.PdfPage) -> Iterator[_Printed]:

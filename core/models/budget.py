@@ -4,7 +4,7 @@ import heapq
 import itertools
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from enum import IntEnum
 
@@ -33,19 +33,28 @@ class Budget:
         self._changed = threading.Condition()
         self._waiting: list[tuple[Priority, int]] = []
         self._arrivals = itertools.count()
-        self._busy = False
+        self._running: set[str] = set()
+
+    def turn(self) -> AbstractContextManager[None]:
+        """For a call of some milliseconds."""
+        return self._hold("short", _priority.get())
+
+    def long_turn(self) -> AbstractContextManager[None]:
+        """For a call that may take seconds and cannot be interrupted. Text runs beside it rather than wait."""
+        return self._hold("long", max(Priority.MEDIA, _priority.get()))
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def _hold(self, kind: str, priority: Priority) -> Iterator[None]:
+        beside = {"long"} if priority is Priority.TEXT else set()
         with self._changed:
-            ticket = (_priority.get(), next(self._arrivals))
+            ticket = (priority, next(self._arrivals))
             heapq.heappush(self._waiting, ticket)
-            self._changed.wait_for(lambda: not self._busy and self._waiting[0] == ticket)
+            self._changed.wait_for(lambda: self._running <= beside and self._waiting[0] == ticket)
             heapq.heappop(self._waiting)
-            self._busy = True
+            self._running.add(kind)
         try:
             yield
         finally:
             with self._changed:
-                self._busy = False
+                self._running.remove(kind)
                 self._changed.notify_all()

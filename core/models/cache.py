@@ -13,19 +13,23 @@ from platformdirs import user_cache_path
 
 from core.errors import AskwellError
 
-Task = Literal["embed", "read", "rank"]
+Task = Literal["embed", "read", "rank", "look", "hear", "write", "speak"]
 
-_CONVERSION = 1  # raise it when convert.py's output changes
+_CONVERSION = 1  # raise it when a converter's output changes
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("ASKWELL_CACHE") or user_cache_path("askwell"))
 
 
+def model_folder(name: str, task: Task) -> Path:
+    digest = hashlib.sha256(f"{name} {task} {_CONVERSION}".encode()).hexdigest()[:10]
+    return cache_folder() / "models" / f"{Path(name).name}-{digest}"
+
+
 def converted(name: str, task: Task) -> Path:
     """The folder that holds `name` (a hub name or a folder) ready to run; fetched and converted on first use."""
-    digest = hashlib.sha256(f"{name} {task} {_CONVERSION}".encode()).hexdigest()[:10]
-    folder = cache_folder() / "models" / f"{Path(name).name}-{digest}"
+    folder = model_folder(name, task)
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
@@ -39,7 +43,7 @@ def _convert(name: str, task: Task, folder: Path) -> None:
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir()
     # A child process, so that torch's gigabyte is given back. Standard output belongs to `ask --jsonl`.
-    command = [sys.executable, "-P", "-m", "core.models.convert", name, task, str(unfinished)]
+    command = [sys.executable, "-P", "-m", "core.models.conversion", name, task, str(unfinished)]
     if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, check=False).returncode:
         shutil.rmtree(unfinished)
         raise AskwellError(f"The model {name} could not be prepared. Check its name and the connection, and try again.")

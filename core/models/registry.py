@@ -1,7 +1,11 @@
 from core.models.budget import Budget
 from core.models.embedder import Embedder
+from core.models.ocr import Ocr
 from core.models.reader import Reader
 from core.models.reranker import Reranker
+from core.models.speaker import Speaker
+from core.models.viewer import Viewer
+from core.models.whisper import Recogniser
 from core.settings import Settings
 
 
@@ -15,3 +19,7 @@ class Models:
         self.second_opinion = Embedder(settings.intent_embedder, budget)
         self.reader = Reader(settings.reader, budget)
         self.reranker = Reranker(settings.reranker, budget)
+        self.recogniser = Recogniser(settings.recogniser, budget)
+        self.viewer = Viewer(settings.viewer, budget)
+        self.ocr = Ocr(budget)
+        self.speakers = {language: Speaker(name, budget) for language, name in settings.voices.items()}

@@ -2,11 +2,14 @@
 
 import hashlib
 import re
+from collections.abc import Container
 
 from aiogram import types
 from pydantic import BaseModel
 
+from bot.dialogue.exchange import MediaKind
 from bot.store.conversations import Address
+from core.files.formats import media_kind
 
 CHANNEL = "telegram"
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(.*)", re.DOTALL)
@@ -14,7 +17,15 @@ _CONTENT = {
     *"""text photo voice audio video video_note document sticker animation poll location venue contact dice
     story""".split()
 }
+_LARGEST_PHOTO = 2560
 COMMANDS = ("ask", "help", "reset", "cancel", "profile", "export", "forget")
+
+
+class RemoteFile(BaseModel):
+    kind: MediaKind
+    id: str
+    name: str
+    size: int = 0
 
 
 class Event(BaseModel):
@@ -25,6 +36,7 @@ class Event(BaseModel):
     thread: int | None = None
     message_id: int | None = None
     text: str = ""
+    files: list[RemoteFile] = []
     replied_to: str = ""
     is_edit: bool = False
     album: str = ""
@@ -37,11 +49,12 @@ class Event(BaseModel):
 
     @property
     def fingerprint(self) -> str:
-        written = f"{self.chat} {self.album or self.message_id} {self.press_id} {self.text}"
+        written = f"{self.chat} {self.message_id} {self.press_id} {self.text}"
         return hashlib.sha256(written.encode(errors="replace")).hexdigest()[:24]
 
 
-def read_event(update: types.Update, me: types.User) -> Event | None:
+def read_event(update: types.Update, me: types.User, albums: Container[str] = ()) -> Event | None:
+    """`albums` are those whose caption addressed the bot; their other parts have none."""
     if press := update.callback_query:
         return _press(press)
     message = update.message or update.edited_message
@@ -50,9 +63,14 @@ def read_event(update: types.Update, me: types.User) -> Event | None:
     if message.from_user.is_bot and not message.sender_chat:
         return None
     text = _addressed_text(message, me)
+    text = "" if text is None and message.media_group_id in albums else text
     if text is None or (update.edited_message and not message.text):  # a live location is edited every few seconds
         return None
-    replied = _replied_message(message)
+    replied, files = _replied_message(message), _files(message)
+    if files:
+        text = "" if text == "/ask" else text
+    elif replied and not (replied.from_user and replied.from_user.id == me.id) and (files := _files(replied)):
+        text, replied = "" if text == "/ask" else text, None  # "/ask what is this?" under someone's photo
     return Event(
         chat=message.chat.id,
         # Anonymous admins and channels all share one placeholder user.
@@ -61,11 +79,24 @@ def read_event(update: types.Update, me: types.User) -> Event | None:
         language=message.from_user.language_code or "",
         thread=message.message_thread_id if message.is_topic_message else None,
         message_id=message.message_id,
-        text=text if message.text else "",
+        text=text if message.text or files else "",
+        files=files,
         replied_to=(replied.text or replied.caption or "") if replied else "",
         is_edit=bool(update.edited_message),
         album=message.media_group_id or "",
     )
+
+
+def _files(message: types.Message) -> list[RemoteFile]:
+    photos = [size for size in message.photo or [] if max(size.width, size.height) <= _LARGEST_PHOTO] or message.photo
+    sound = message.voice or message.audio or message.video_note
+    file = photos[-1] if photos else sound or (None if message.animation else message.document)
+    if not file:
+        return []
+    name, claimed = getattr(file, "file_name", None) or "", (getattr(file, "mime_type", None) or "").partition("/")[0]
+    by_name = media_kind(name) or {"image": "photo", "audio": "voice"}.get(claimed)
+    kind: MediaKind = "photo" if photos or by_name == "photo" else "voice" if sound or by_name else "document"
+    return [RemoteFile(kind=kind, id=file.file_id, name=name or kind, size=file.file_size or 0)]
 
 
 def _press(press: types.CallbackQuery) -> Event:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable
 
 from aiogram import Bot, exceptions, types
@@ -40,6 +41,7 @@ class Poller:
     def __init__(self, api: Bot, me: types.User, mailbox: Mailbox, accept: Callable[[Incoming], None]) -> None:
         self._api, self._me, self._mailbox, self._accept = api, me, mailbox, accept
         self._offset: int | None = None
+        self._albums: deque[str] = deque(maxlen=200)
         self._pruned = -float(_PRUNE_SECONDS)
 
     async def run(self) -> None:
@@ -69,7 +71,12 @@ class Poller:
     async def _poll(self) -> None:
         request = _RawUpdates(offset=self._offset, timeout=_POLL_SECONDS, allowed_updates=_UPDATE_TYPES)
         updates = await self._api(request, request_timeout=_POLL_SECONDS + 10)
-        addressed = [found for update in updates if (found := self._addressed(update))]
+        decoded = [update for raw in updates if (update := _decoded(raw))]
+        captioned = (
+            read_event(update, self._me) for update in decoded if update.message and update.message.media_group_id
+        )
+        self._albums.extend(event.album for event in captioned if event)
+        addressed = [found for update in decoded if (found := self._addressed(update))]
         if addressed:
             for incoming in await asyncio.to_thread(self._mailbox.receive, addressed):
                 self._accept(incoming)
@@ -79,14 +86,17 @@ class Poller:
             self._pruned = time.monotonic()
             await asyncio.to_thread(self._mailbox.prune)
 
-    def _addressed(self, update: Json) -> tuple[Incoming, bool] | None:
+    def _addressed(self, update: types.Update) -> tuple[Incoming, bool] | None:
         """The update as a row of the inbox, and whether it is to be dropped if its message was seen before."""
-        try:
-            event = read_event(types.Update.model_validate(update), self._me)
-        except ValidationError:
-            log.warning("Update %s cannot be decoded, and is passed over", update["update_id"])
+        if not (event := read_event(update, self._me, self._albums)):
             return None
-        if not event:
-            return None
-        key = f"{self._me.id}:{update['update_id']}"
-        return Incoming(key=key, fingerprint=event.fingerprint, event=dict(event)), event.is_edit or bool(event.album)
+        key = f"{self._me.id}:{update.update_id}"
+        return Incoming(key=key, fingerprint=event.fingerprint, event=event.model_dump()), event.is_edit
+
+
+def _decoded(update: Json) -> types.Update | None:
+    try:
+        return types.Update.model_validate(update)
+    except ValidationError:
+        log.warning("Update %s cannot be decoded, and is passed over", update["update_id"])
+        return None

@@ -1,5 +1,6 @@
 """A reply as Bot API messages. Styles travel as entities, so nothing needs escaping and text arrives as typed."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -20,10 +21,12 @@ def render_reply(reply: Reply, turn_id: int | None, event: Event, username: str)
     say = Catalogue(reply.language)
     keyboard = _keyboard(reply, turn_id, say, username) if turn_id else []
     messages = render(reply.parts if reply.text.strip() else [Part(say("done"))], event, keyboard)
+    extras: list[Json] = [{"file": file} for file in reply.files]
     if reply.attachment:
-        document = _destination(event) | {"document": reply.attachment.model_dump()}
-        messages.append(Outgoing(chat=event.chat, payload=document))
-    return messages
+        extras.append({"document": reply.attachment.model_dump()})
+    if reply.speech:
+        extras.append({"voice": b64encode(reply.speech).decode()})
+    return messages + [Outgoing(chat=event.chat, payload=_destination(event) | extra) for extra in extras]
 
 
 def render(parts: Sequence[Part], event: Event, keyboard: Sequence[list[Json]] = ()) -> list[Outgoing]:

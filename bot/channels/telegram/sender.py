@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+from base64 import b64decode
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 from aiogram import Bot, exceptions
 from aiogram.types import BufferedInputFile
@@ -14,6 +17,11 @@ from bot.store.tables import Json, Outgoing
 
 log = logging.getLogger(__name__)
 
+_PLAYED_IN_CHAT = {
+    **dict.fromkeys((".jpg", ".jpeg", ".png", ".webp"), "send_photo"),
+    **dict.fromkeys((".mp3", ".m4a"), "send_audio"),
+    ".mp4": "send_video",
+}
 _FOR_GOOD = (
     exceptions.TelegramBadRequest,
     exceptions.TelegramForbiddenError,
@@ -23,8 +31,8 @@ _FOR_GOOD = (
 
 
 class Sender:
-    def __init__(self, api: Bot, mailbox: Mailbox) -> None:
-        self._api, self._mailbox = api, mailbox
+    def __init__(self, api: Bot, mailbox: Mailbox, knowledge: Path) -> None:
+        self._api, self._mailbox, self._knowledge = api, mailbox, knowledge
         self._pacer = Pacer()
         self.lanes = Lanes(self._handle)
         self._delivered: set[int | None] = set()
@@ -34,6 +42,9 @@ class Sender:
             self.lanes.add(message.chat, message)
 
     async def _handle(self, message: Outgoing) -> None:
+        if message.id is None:  # a passing notice, which is not worth keeping
+            await self._deliver(message)
+            return
         # If the database fails, its part is tried again, and the sending is not.
         if message.id not in self._delivered:
             await self._deliver(message)
@@ -61,5 +72,24 @@ class Sender:
         if document := payload.get("document"):
             file: Json = {"document": BufferedInputFile(document["text"].encode(), document["name"])}
             await self._api.send_document(chat, **payload | file)
+        elif voice := payload.get("voice"):
+            file = {"voice": BufferedInputFile(b64decode(voice), "reply.ogg")}
+            await self._api.send_voice(chat, **payload | file)
+        elif name := payload.get("file"):
+            await self._send_file(
+                chat, self._knowledge / name, {key: payload[key] for key in payload.keys() - {"file"}}
+            )
         else:
             await self._api.send_message(chat, **payload)
+
+    async def _send_file(self, chat: int, path: Path, destination: Json) -> None:
+        try:
+            file = BufferedInputFile(await asyncio.to_thread(path.read_bytes), path.name)
+        except OSError as error:
+            log.warning("%s cannot be sent: %s", path.name, error.strerror)
+            return
+        with suppress(exceptions.TelegramBadRequest):  # a picture too large or too narrow for a photo goes as a file
+            if method := _PLAYED_IN_CHAT.get(path.suffix.lower()):
+                await getattr(self._api, method)(chat, file, **destination)
+                return
+        await self._api.send_document(chat, file, **destination)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 from aiogram import Bot, exceptions, types
 from aiogram.client.session.aiohttp import AiohttpSession
@@ -57,10 +58,12 @@ async def identify(api: Bot) -> types.User:
     raise AskwellError(f"Telegram cannot be reached ({cause}). Check the connection and ASKWELL_TELEGRAM_PROXY.")
 
 
-async def serve(api: Bot, me: types.User, settings: Settings, assistant: Assistant, database: Database) -> None:
+async def serve(
+    api: Bot, me: types.User, settings: Settings, assistant: Assistant, database: Database, knowledge: Path
+) -> None:
     """Run until SIGINT or SIGTERM, beginning with whatever the last run left undone."""
     mailbox, access = Mailbox(database), Access(settings, database, api)
-    sender = Sender(api, mailbox)
+    sender = Sender(api, mailbox, knowledge)
     worker = Worker(api, me.username or "", assistant, access, database, sender)
     async with api.session:
         await _set_menu(api)

@@ -11,6 +11,8 @@ from sqlmodel import Session
 
 from bot.channels.lanes import Lanes
 from bot.channels.telegram.access import Access
+from bot.channels.telegram.albums import Albums, Bundle
+from bot.channels.telegram.downloads import download
 from bot.channels.telegram.events import Event
 from bot.channels.telegram.presses import Outcome, moved_message, press
 from bot.channels.telegram.rendering import render, render_reply
@@ -23,7 +25,7 @@ from bot.store.tables import Incoming, Outgoing
 from generation.catalogue import Catalogue
 from generation.wording import Part
 
-_TURNS_AT_ONCE = 8
+_TURNS_AT_ONCE, _MEDIA_TURNS_AT_ONCE = 8, 3
 _TYPING_SECONDS = 4.5
 _COURTESY_SECONDS = 3
 
@@ -35,17 +37,22 @@ class Worker:
         self._api, self._username, self._assistant = api, username, assistant
         self._access, self._database, self._sender = access, database, sender
         self._threads = ThreadPoolExecutor(_TURNS_AT_ONCE, "turn")
-        self._lanes = Lanes(self._handle)
+        # Their own threads, or a queue of voice notes would take every one.
+        self._media_threads = ThreadPoolExecutor(_MEDIA_TURNS_AT_ONCE, "media")
+        self._lanes, self._albums = Lanes(self._handle), Albums()
 
     def accept(self, incoming: Incoming) -> None:
-        self._lanes.add(Event.model_validate(incoming.event).address, incoming)
+        if bundle := self._albums.add(incoming):
+            self._lanes.add(bundle.event.address, bundle)
 
     async def close(self, grace: float) -> None:
         await self._lanes.close(grace)
-        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+        for threads in (self._threads, self._media_threads):
+            await asyncio.to_thread(threads.shutdown, cancel_futures=True)
 
-    async def _handle(self, incoming: Incoming) -> None:
-        event = Event.model_validate(incoming.event)
+    async def _handle(self, bundle: Bundle) -> None:
+        await self._albums.complete(bundle)
+        event, incoming = bundle.event, bundle.parts
         scopes = await self._access.scopes(event)
         outcome = await self._interpret(event, scopes)
         if event.press_id:
@@ -55,15 +62,7 @@ class Worker:
             replies = render(outcome.parts, event)
             await asyncio.to_thread(self._settle, incoming, replies)
         else:
-            message = Message(
-                address=event.address,
-                text=outcome.says,
-                key=incoming.key,
-                scopes=scopes,
-                language_hint=event.language,
-                replied_to=event.replied_to,
-            )
-            replies = await self._take_turn(message, event, incoming)
+            replies = await self._take_turn(outcome.says, scopes, event, incoming)
         self._sender.send(replies)
 
     async def _interpret(self, event: Event, scopes: frozenset[str]) -> Outcome:
@@ -80,8 +79,14 @@ class Worker:
             return Outcome(says=moved or "/start")
         return Outcome(says=event.text)
 
-    async def _take_turn(self, message: Message, event: Event, incoming: Incoming) -> list[Outgoing]:
+    async def _take_turn(
+        self, text: str, scopes: frozenset[str], event: Event, incoming: list[Incoming]
+    ) -> list[Outgoing]:
         replies: list[Outgoing] = []
+        loop = asyncio.get_running_loop()
+
+        def notify(notice: str) -> None:
+            loop.call_soon_threadsafe(self._sender.send, render([Part(notice)], event))
 
         def post(session: Session, reply: Reply, turn_id: int | None) -> None:
             replies[:] = render_reply(reply, turn_id, event, self._username)
@@ -89,12 +94,24 @@ class Worker:
 
         typing = asyncio.create_task(self._show_typing(event))
         try:
-            await asyncio.get_running_loop().run_in_executor(self._threads, self._assistant.respond, message, post)
+            message = Message(
+                address=event.address,
+                text=text,
+                media=[await download(self._api, file) for file in event.files],
+                can_play_voice=True,
+                notify=notify,
+                key=incoming[0].key,
+                scopes=scopes,
+                language_hint=event.language,
+                replied_to=event.replied_to,
+            )
+            threads = self._media_threads if event.files else self._threads
+            await loop.run_in_executor(threads, self._assistant.respond, message, post)
         finally:
             typing.cancel()
         return replies
 
-    def _settle(self, incoming: Incoming, replies: list[Outgoing]) -> None:
+    def _settle(self, incoming: list[Incoming], replies: list[Outgoing]) -> None:
         with self._database.write() as session:
             Mailbox.settle(session, incoming, replies)
 

@@ -1,0 +1,1 @@
+"""Sound and pictures: decoded, within limits."""

@@ -1,0 +1,70 @@
+"""Text that was read off a picture, with where it stood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+_LINE_OF_PROSE = 25  # characters
+_LINES_IN_A_COLUMN = 5
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    left: float
+    right: float
+    middle: float  # from the top, with the page's tilt taken out
+    height: float
+
+
+@dataclass(frozen=True)
+class Row:
+    """Pieces side by side, such as a label and its value."""
+
+    pieces: tuple[Piece, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(piece.text for piece in self.pieces)
+
+    @property
+    def middle(self) -> float:
+        return median(piece.middle for piece in self.pieces)
+
+    @property
+    def height(self) -> float:
+        return median(piece.height for piece in self.pieces)
+
+
+def in_rows(pieces: Sequence[Piece]) -> list[Row]:
+    """In reading order. Columns of prose are read one after another, and a table across."""
+    if gutter := _gutter(pieces):
+        return [
+            *in_rows([piece for piece in pieces if piece.left < gutter]),
+            *in_rows([piece for piece in pieces if piece.left >= gutter]),
+        ]
+    rows: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.middle):
+        if rows and _is_beside(piece, rows[-1]):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [Row(tuple(sorted(row, key=lambda piece: piece.left))) for row in rows]
+
+
+def _is_beside(piece: Piece, row: list[Piece]) -> bool:
+    is_level = piece.middle - row[0].middle < 0.55 * max(piece.height, row[0].height)
+    overlap = max(min(piece.right, other.right) - max(piece.left, other.left) for other in row)
+    return is_level and overlap < piece.height
+
+
+def _gutter(pieces: Sequence[Piece]) -> float | None:
+    prose = [piece for piece in pieces if len(piece.text) > _LINE_OF_PROSE]
+    for edge in sorted(piece.left - piece.height / 2 for piece in prose):
+        left, right = (
+            sum(piece.right < edge + piece.height for piece in prose),
+            sum(piece.left >= edge for piece in prose),
+        )
+        if min(left, right) >= max(_LINES_IN_A_COLUMN, len(prose) - left - right):
+            return edge
+    return None

@@ -1,0 +1,49 @@
+import logging
+import sys
+import warnings
+from pathlib import Path
+from pkgutil import resolve_name
+
+from huggingface_hub import list_repo_files, snapshot_download
+
+_CONVERTERS = {
+    "embed": "encoders:convert_embedder",
+    "read": "encoders:convert_reader",
+    "rank": "encoders:convert_classifier",
+    "look": "blip:convert_blip",
+    "hear": "seq2seq:convert_seq2seq",
+    "write": "seq2seq:convert_seq2seq",
+}
+
+
+def fetch(name: str) -> str:
+    if Path(name).is_dir():
+        return name
+    weights = "model.safetensors" if "model.safetensors" in list_repo_files(name) else "pytorch_model.bin"
+    return snapshot_download(name, allow_patterns=["*.json", "*.txt", "*.model", weights])
+
+
+def main(name: str, task: str, folder: Path) -> None:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    print(f"Fetching {name} (once)", file=sys.stderr)
+    if task == "speak":
+        resolve_name("core.models.conversion.voices:fetch_voice")(name, folder)
+        return
+    source = fetch(name)
+    print(f"Converting {name}", file=sys.stderr)
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    resolve_name(f"core.models.conversion.{_CONVERTERS[task]}")(source, folder)
+    transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(folder / "tokenizer.json"))
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:  # the parent says what to do; a library's traceback would bury that
+        sys.exit(f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}")

@@ -1,0 +1,42 @@
+"""Passages that can be searched: the knowledge folder's, or those of one document that a user sent."""
+
+from collections.abc import Collection, Sequence
+
+from core.answers import Source
+from core.models.budget import Priority, working_at
+from core.models.embedder import Embedder
+from core.models.registry import Models
+from core.scope import EVERYONE
+from retrieval.embedding import Embedding
+from retrieval.index import Entry, Index
+from retrieval.passages import Passage
+from retrieval.search import Search
+
+_LONGEST_SECTION = 500
+
+
+class Library:
+    def __init__(self, index: Index, models: Models) -> None:
+        self.index = index
+        self._models, self._embedding = models, Embedding(index, models)
+        self.search: Search
+
+    @classmethod
+    def in_memory(cls, name: str, passages: Sequence[Passage], models: Models) -> "Library":
+        """It shares no index with the knowledge, so it can neither show in another chat nor linger on disk."""
+        library = cls(Index(None), models)
+        library.index.add(name, "", EVERYONE, passages)
+        with working_at(Priority.MEDIA):
+            library._embedding.embed()
+        library._refresh()
+        return library
+
+    def embedders(self) -> list[Embedder]:
+        return self._embedding.embedders()
+
+    def around(self, source: Source, scopes: Collection[str]) -> list[Entry]:
+        """The passages under a source's heading, in order; none if its own passage has since changed."""
+        return self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
+
+    def _refresh(self) -> None:
+        self.search = Search(self.index, self._models, self.embedders())

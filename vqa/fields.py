@@ -1,0 +1,127 @@
+"""The value that a question asks for, by the label beside it or by its shape."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.answers import AnswerType, Question
+from core.media.layout import Row
+from core.text.words import WORD, fold, stem, stems, subject_words
+from vqa import letterhead, values
+from vqa.totals import total
+
+_SAYS_NOTHING = set(
+    stems(
+        """photo picture image screenshot receipt bill invoice label ticket written printed shown say listed given
+        amount
+        pay paid spend spent buy bought purchase cost price charged
+        фото чек чеке квитанция этикетка указан указана написано стоит цена заплатил"""
+    )
+)
+_SAME_LABEL = [
+    set(stems(labels))
+    for labels in (
+        "phone telephone tel mobile телефон тел",
+        "number num номер",
+        "expiry expire expiration exp best use годен годности срок",
+        "tax vat gst налог ндс",
+        "weight weigh wt вес масса",
+        "serial sn серийный",
+        "quantity qty",
+    )
+]
+_SHAPES = [
+    (re.compile(asks, re.IGNORECASE), shape, set(stems(words)))
+    for asks, shape, words in (
+        (r"\bdate|^when|\bday\b|expir|\bдат[аыу]|^когда|годн", values.DATE, "date day issued made дата"),
+        (r"\btime\b|время|во сколько", values.TIME, "time время"),
+        (r"phone|\btel\b|телефон", values.PHONE, "number номер"),
+        (r"e-?mail|почт[аы]", values.EMAIL, "email mail e address почта"),
+        (r"how much|price|cost|\btax|\bvat\b|\btip\b|subtotal|change|сто[ия]т|цена|сдача|ндс", values.MONEY, ""),
+        (r"\bcode\b|\bкод\b", values.CODE, "code код"),
+    )
+]
+_TOTAL = set(stems("total grand final sum due altogether overall come итог итого сумма общая всего оплате"))
+_ISSUER = set(
+    stems(
+        "company shop store merchant seller vendor business restaurant issued issuer name called магазин "
+        "компания организация продавец выдал название"
+    )
+)
+_ADDRESS = set(stems("address located location адрес находится"))
+
+
+@dataclass(frozen=True)
+class Field:
+    value: str
+    quote: str
+    confidence: float
+
+
+def find_field(question: Question, rows: Sequence[Row]) -> Field | None:
+    asked = {stem(word) for word in subject_words(question.text)} - _SAYS_NOTHING
+    if asked <= _TOTAL and (asked or question.expects is AnswerType.QUANTITY) and (found := total(rows)):
+        return Field(found[0], found[1].text, 0.85)
+    if field := _shaped(question, asked, rows):
+        return field
+    is_a_bill = total(rows) is not None
+    if asked <= _ADDRESS | _ISSUER and (asked & _ADDRESS or question.expects is AnswerType.PLACE):
+        place = letterhead.address(rows)
+        return Field(place, place, 0.75) if place else None
+    if (
+        asked <= _ISSUER
+        and (asked or question.expects is AnswerType.PERSON)
+        and (is_a_bill or letterhead.address(rows))
+    ):
+        name = letterhead.issuer(rows)
+        return Field(name, name, 0.7) if name else None
+    return None
+
+
+def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field | None:
+    shape, generic = next(
+        ((shape, words) for asks, shape, words in _SHAPES if asks.search(question.text)), (None, set())
+    )
+    wanted = asked - generic
+    for number, row in enumerate(rows):
+        if (end := _label_end(wanted or asked, row.text, loosely=shape is not None)) is None:
+            continue
+        rest = row.text[end:].lstrip(" :.#№=-")
+        below = rows[number + 1].text if number + 1 < len(rows) and not rest else ""
+        if shape and (found := list(shape.finditer(rest or below))):
+            return Field(found[-1 if shape is values.MONEY else 0][0], f"{row.text} {below}".strip(), 0.85)
+        is_a_label = ":" in row.text[end : end + 3] or len(row.pieces) > 1 or re.match(r"\S*\d", rest)
+        if not shape and is_a_label and (rest or below):
+            return Field(_one_value(rest or below, row), f"{row.text} {below}".strip(), 0.75)
+    if shape and not wanted:
+        unlabelled = [(match[0], row.text) for row in rows for match in shape.finditer(row.text)]
+        if unlabelled and (shape is not values.MONEY or len(unlabelled) == 1):
+            return Field(*unlabelled[0], 0.8 if len({value for value, _ in unlabelled}) == 1 else 0.6)
+    return None
+
+
+def _label_end(wanted: set[str], text: str, *, loosely: bool) -> int | None:
+    """Where the last of the wanted words ends, if the text has them all."""
+    written = [(stem(match[0]), match.end()) for match in WORD.finditer(fold(text))]
+    ends = []
+    for word in wanted:
+        alike = next((group for group in _SAME_LABEL if word in group), set()) | {
+            word,
+            *(["no"] if word == "number" else []),
+        }
+        found = [end for other, end in written if other in alike]
+        if not found and not (
+            word in ("number", "номер") and len(wanted) > 1 and (loosely or re.search("[#№:]", text))
+        ):
+            return None
+        ends += found[:1]
+    return max(ends, default=None)
+
+
+def _one_value(rest: str, row: Row) -> str:
+    """Up to the next label on the same line."""
+    first = (
+        next((piece.text for piece in row.pieces if rest.startswith(piece.text.lstrip(" :"))), rest).lstrip(" :")
+        or rest
+    )
+    return re.split(r"\s+[^\W\d]+ ?:", first)[0]

@@ -1,0 +1,42 @@
+"""A bill's total, among the several lines that call themselves one."""
+
+import re
+from collections.abc import Sequence
+
+from core.media.layout import Row
+from core.text.quantities import number_value
+from vqa.values import MONEY
+
+_TOTAL = re.compile(r"t[o0]ta[l1]|amount|\bamt\b|\bdue\b|to pay|payable|итог|всего|к оплате|сумма", re.IGNORECASE)
+_FINAL = re.compile(r"grand|\bnett?\b|round|\bdue\b|pay\b|payable|incl|final|after|итог|к оплате", re.IGNORECASE)
+_PARTIAL = re.compile(r"sub|excl|before|qty|quantity|items?\b|sav|disc|points|скидк|ндс", re.IGNORECASE)
+_TAX = re.compile(r"\b(?:tax|vat|gst)\b|included in", re.IGNORECASE)
+_TENDERED = re.compile(r"cash|paid|tender|received|payment|card|visa|master|наличн|карт|получено", re.IGNORECASE)
+_CHANGE = re.compile(r"change|сдача", re.IGNORECASE)
+
+
+def total(rows: Sequence[Row]) -> tuple[str, Row] | None:
+    amounts = [(row, found[-1]) for row in rows if (found := MONEY.findall(row.text))]
+    tendered = [_value(amount) for row, amount in amounts if _TENDERED.search(row.text)]
+    change = [_value(amount) for row, amount in amounts if _CHANGE.search(row.text)][:1] or [0]
+    paid = {round(given - change[0], 2) for given in tendered}
+
+    def likelihood(option: tuple[Row, str]) -> tuple[bool, bool, bool]:
+        text = option[0].text
+        is_part = bool(_PARTIAL.search(text)) or (bool(_TAX.search(text)) and not _FINAL.search(text))
+        return _value(option[1]) in paid, not is_part and len(MONEY.findall(text)) == 1, bool(_FINAL.search(text))
+
+    totals = [
+        (row, amount)
+        for row, amount in amounts
+        if _TOTAL.search(row.text)
+        and _value(amount)
+        and not (_CHANGE.search(row.text) or "included in" in row.text.lower())
+        and not (_TENDERED.search(row.text) and change[0])
+    ]
+    best = max(reversed(totals), key=likelihood, default=None)  # a later line has the tax or the rounding in it
+    return (best[1], best[0]) if best and any(likelihood(best)[:2]) else None
+
+
+def _value(amount: str) -> float:
+    return number_value(amount.strip("$£€₽¥ ").rstrip(","))
