@@ -43,7 +43,7 @@ class Person:
         self.bot, self.name, self.scopes = bot, name or uuid4().hex, scopes
         self.address = Address("test", chat or self.name, self.name)
 
-    def __call__(self, text, **fields):
+    def __call__(self, text="", **fields):
         return self.bot.assistant.respond(Message(address=self.address, text=text, scopes=self.scopes, **fields))
 
 

@@ -38,6 +38,7 @@ class TelegramServer:
         self.calls = []
         self.faults = defaultdict(deque)  # errors for a method to raise first
         self.members = set()
+        self.files = {}
         self._sent = defaultdict(deque)
         self._notices = {}
         self._ids = itertools.count(1000)
@@ -48,8 +49,9 @@ class TelegramServer:
         self.url = asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
 
     async def _start(self):
-        app = web.Application()
+        app = web.Application(client_max_size=50 * 2**20)
         app.router.add_post("/bot{token}/{method}", self._handle)
+        app.router.add_get("/file/bot{token}/{path}", self._download)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -71,6 +73,15 @@ class TelegramServer:
         sender = user if isinstance(user, dict) else user_of(user)
         base = {"message_id": next(self._ids), "date": int(time.time()), "chat": chat_of(chat or sender["id"])}
         return base | {"from": sender} | content | fields
+
+    def file(self, data, **fields):
+        """What a message says of a file that it holds. With no data, its download fails."""
+        name = f"file{next(self._ids)}"
+        self.files[name] = data
+        return {"file_id": name, "file_unique_id": name, "file_size": len(data or b"")} | fields
+
+    def photo(self, data):
+        return [self.file(b"thumbnail", width=90, height=60), self.file(data, width=800, height=600)]
 
     def say(self, *args, **fields):
         return self.push(message=self.message(*args, **fields))["message"]
@@ -157,12 +168,29 @@ class TelegramServer:
         content = fields.pop(document.removeprefix("attach://")).decode()
         return self._deliver(int(chat_id), {"content": content}, fields)
 
-    def _deliver(self, chat, shown, fields):
+    async def api_sendVoice(self, chat_id, voice, **fields):
+        content = fields.pop(voice.removeprefix("attach://"))
+        assert content.startswith(b"OggS") and b"OpusHead" in content
+        return self._deliver(int(chat_id), {}, fields, spoken=content)
+
+    async def api_sendPhoto(self, chat_id, photo, **fields):
+        return self._deliver(int(chat_id), {}, fields, picture=fields.pop(photo.removeprefix("attach://")))
+
+    async def api_getFile(self, file_id):
+        if len(self.files[file_id] or b"") > 20 * 2**20:
+            raise ApiError(400, "Bad Request: file is too big")
+        return {"file_id": file_id, "file_unique_id": file_id, "file_path": file_id}
+
+    async def _download(self, request):
+        data = self.files.get(request.match_info["path"]) if request.match_info["token"] == TOKEN else None
+        return web.Response(status=404) if data is None else web.Response(body=data)
+
+    def _deliver(self, chat, shown, fields, **uploads):
         message = self.message(BOT, chat=chat) | shown
         message["replies_to"] = json.loads(fields.get("reply_parameters", "{}")).get("message_id")
         if thread := fields.get("message_thread_id"):
             message |= {"message_thread_id": int(thread), "is_topic_message": True}
-        self._record(lambda: self._sent[chat].append(message))
+        self._record(lambda: self._sent[chat].append(message | uploads))
         return message
 
     async def api_answerCallbackQuery(self, callback_query_id, text=""):

@@ -14,6 +14,9 @@ from core import limits
 from core.errors import UnreadableFileError
 from core.files.blocks import Block
 from core.files.formats import read_file
+from core.files.perception import Perception
+from core.models.registry import Models
+from core.settings import Settings
 from retrieval.passages import LONGEST_LIST, cut_passages
 
 PAIRS = [
@@ -21,11 +24,13 @@ PAIRS = [
     ("Is parking free?", 'Yes, in the "blue" zone.\nAsk us.'),
 ]
 
+MODELS = Models(Settings())
+
 
 def passages(path, content=None):
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(cut_passages(read_file(path)))
+    return list(cut_passages(read_file(path, Perception(MODELS.ocr, MODELS.recogniser))))
 
 
 def pairs(found):
@@ -187,12 +192,11 @@ def test_an_unreadable_file_names_its_cause(tmp_path, name, content, cause):
         passages(tmp_path / name, content)
 
 
-@pytest.mark.parametrize(("options", "cause"), [({"encrypt": "secret"}, "password"), ({}, "no text layer")])
-def test_locked_and_scanned_pdfs_are_named(tmp_path, options, cause):
-    canvas = Canvas(str(tmp_path / "a.pdf"), **options)
+def test_a_locked_pdf_is_named(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"), encrypt="secret")
     canvas.rect(10, 10, 50, 50)
     canvas.save()
-    with pytest.raises(UnreadableFileError, match=cause):
+    with pytest.raises(UnreadableFileError, match="password"):
         passages(tmp_path / "a.pdf")
 
 

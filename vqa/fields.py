@@ -37,11 +37,11 @@ _SHAPES = [
         (r"\btime\b|время|во сколько", values.TIME, "time время"),
         (r"phone|\btel\b|телефон", values.PHONE, "number номер"),
         (r"e-?mail|почт[аы]", values.EMAIL, "email mail e address почта"),
-        (r"how much|price|cost|\btax|\bvat\b|\btip\b|subtotal|change|сто[ия]т|цена|сдача|ндс", values.MONEY, ""),
+        (r"how much|total|price|cost|\btax|\bvat\b|\btip\b|subtotal|change|сто[ия]т|цена|сдача|ндс", values.MONEY, ""),
         (r"\bcode\b|\bкод\b", values.CODE, "code код"),
     )
 ]
-_TOTAL = set(stems("total grand final sum due altogether overall come итог итого сумма общая всего оплате"))
+_TOTAL = set(stems("total grand final sum due altogether overall come итог итого итоговая сумма общая всего оплате"))
 _ISSUER = set(
     stems(
         "company shop store merchant seller vendor business restaurant issued issuer name called магазин "
@@ -58,10 +58,17 @@ class Field:
     confidence: float
 
 
+def asks_for_total(question: Question) -> bool:
+    asked = _asked(question)
+    return asked <= _TOTAL and bool(asked or question.expects is AnswerType.QUANTITY)
+
+
+def _asked(question: Question) -> set[str]:
+    return {stem(word) for word in subject_words(question.text)} - _SAYS_NOTHING
+
+
 def find_field(question: Question, rows: Sequence[Row]) -> Field | None:
-    asked = {stem(word) for word in subject_words(question.text)} - _SAYS_NOTHING
-    if asked <= _TOTAL and (asked or question.expects is AnswerType.QUANTITY) and (found := total(rows)):
-        return Field(found[0], found[1].text, 0.85)
+    asked = _asked(question)
     if field := _shaped(question, asked, rows):
         return field
     is_a_bill = total(rows) is not None

@@ -21,6 +21,7 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _POSTCODE = re.compile(r"(?<![\w-])\d{5,6}(?![\w-])|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+_TRADE = re.compile(r"(?:&|and|enterprises?|trading|holdings?|services|group|bistro|cafe|restaurant)\b", re.I)
 _LEGAL_FORM = re.compile(
     r"\b(?:ltd|limited|llc|llp|inc|plc|corp|co|gmbh|ag|s\.?a|b\.?v|pty|pte|bhd|ооо|оао|зао|ао|ип)\b", re.IGNORECASE
 )
@@ -44,7 +45,9 @@ def issuer(rows: Sequence[Row]) -> str:
     number, name = next((found for found in names if _LEGAL_FORM.search(found[1])), names[-1])
     # A long name runs over several lines, and then its last line is short.
     earlier = dict(names)
-    while number - 1 in earlier and (len(_LEGAL_FORM.sub("", name)) < 12 or name.count(")") > name.count("(")):
+    while number - 1 in earlier and (
+        len(_LEGAL_FORM.sub("", name)) < 12 or name.count(")") > name.count("(") or _TRADE.match(name)
+    ):
         number -= 1
         name = f"{earlier[number]} {name}"
     return name
@@ -68,7 +71,7 @@ def _address_lines(lines: list[str]) -> slice:
 
 
 def _continues(previous: str, line: str) -> bool:
-    is_wordless = not _is_name(line) and not _POSTCODE.fullmatch(line)
+    is_wordless = not (_is_name(line) or _POSTCODE.fullmatch(line) or line.endswith(","))
     return (
         _before_details(previous) == previous and bool(_before_details(line)) and not (is_wordless or _is_other(line))
     )
@@ -87,4 +90,8 @@ def _before_details(line: str) -> str:
 
 
 def _is_name(line: str) -> bool:
-    return sum(map(str.isalpha, line)) > max(3, len(line) / 3) and not DATE.search(line) and line[0] != "("
+    return (
+        sum(map(str.isalpha, line)) > max(3, len(line) / 3)
+        and not DATE.search(line)
+        and not re.fullmatch(r"\(.*\)", line)
+    )

@@ -7,8 +7,9 @@ from core.models.reader import Reader
 from core.text.answer_types import could_be
 from core.text.words import stems
 from vqa import cues
-from vqa.fields import Field, find_field
+from vqa.fields import Field, asks_for_total, find_field
 from vqa.photo import Photo
+from vqa.totals import total
 from vqa.values import CODE
 
 _SURE_MARGIN = 3
@@ -29,6 +30,9 @@ def read(question: Question, photo: Photo, reader: Reader) -> Field | None:
         asked = set(stems(question.text))
         line = next((row.text for row in photo.rows if asked and asked <= set(stems(row.text))), None)
         return Field(line, line, 0.6) if line else None
+    if asks_for_total(question):
+        found = total(photo.rows)
+        return Field(found[0], found[1].text, 0.85) if found else find_field(question, photo.rows)
     return find_field(question, photo.rows) or (
         _by_reader(question, photo, reader) if question.language == "en" else None
     )

@@ -9,8 +9,10 @@ from vqa.values import MONEY
 
 _TOTAL = re.compile(r"t[o0]ta[l1]|amount|\bamt\b|\bdue\b|to pay|payable|итог|всего|к оплате|сумма", re.IGNORECASE)
 _FINAL = re.compile(r"grand|\bnett?\b|round|\bdue\b|pay\b|payable|incl|final|after|итог|к оплате", re.IGNORECASE)
-_PARTIAL = re.compile(r"sub|excl|before|qty|quantity|items?\b|sav|disc|points|скидк|ндс", re.IGNORECASE)
-_TAX = re.compile(r"\b(?:tax|vat|gst)\b|included in", re.IGNORECASE)
+_PARTIAL = re.compile(r"sub|excl|before|qty|quantity|items?\b|sav(?!.*total)|disc|points|скидк|ндс", re.IGNORECASE)
+_TAX = re.compile(r"\b(?:tax|vat|gst)\b", re.IGNORECASE)
+_INCLUDED_TAX = re.compile(r"included in|includes", re.IGNORECASE)
+_ROUNDING = 0.051
 _TENDERED = re.compile(r"cash|paid|tender|received|payment|card|visa|master|наличн|карт|получено", re.IGNORECASE)
 _CHANGE = re.compile(r"change|сдача", re.IGNORECASE)
 
@@ -31,11 +33,17 @@ def total(rows: Sequence[Row]) -> tuple[str, Row] | None:
         for row, amount in amounts
         if _TOTAL.search(row.text)
         and _value(amount)
-        and not (_CHANGE.search(row.text) or "included in" in row.text.lower())
+        and not (_CHANGE.search(row.text) or _INCLUDED_TAX.search(row.text))
         and not (_TENDERED.search(row.text) and change[0])
     ]
     best = max(reversed(totals), key=likelihood, default=None)  # a later line has the tax or the rounding in it
-    return (best[1], best[0]) if best and any(likelihood(best)[:2]) else None
+    if not (best and any(likelihood(best)[:2])) or re.match(r"0\d", best[1]):  # a leading nought is a misread digit
+        return None
+    # Where small coins are gone, the total is rounded on a later line, which may have no label.
+    later = amounts[amounts.index(best) + 1 :]
+    rounded = [(row, amount) for row, amount in later if 0 < abs(_value(amount) - _value(best[1])) < _ROUNDING]
+    row, amount = rounded[0] if rounded and _value(best[1]) not in paid else best
+    return amount, row
 
 
 def _value(amount: str) -> float:
