@@ -79,19 +79,22 @@ def build_bot(
     action_url = settings.action_server or project.action_server
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
+    director = Director(
+        project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
+    )
     skills: list[Skill] = [
         Commands(database),
-        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder),
-        Director(
-            project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
-        ),
+        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, director.resume),
+        director,
         small_talk,
         about_last_answer,
         Profiles(questions),
         questions,
     ]
     listed = " ".join(value for values in project.training.lookups.values() for value in values)
-    intake = Intake(files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"))
+    intake = Intake(
+        files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), director.resume
+    )
     assistant = Assistant(
         database, parser, intake, skills, Speech(models.speakers), settings.language or knowledge.main_language()
     )

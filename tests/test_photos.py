@@ -183,3 +183,21 @@ def test_documents_that_cannot_be_taken(user):
     assert "20 scanned pages" in user(media=document("long.pdf", scan(["page"] * 21))).text
     assert "damaged" in user(media=document("a.pdf", b"not a pdf")).text
     assert ".exe files are not read" in user(media=document("a.exe", b"MZ")).text
+
+
+def test_a_question_about_an_unknown_thing_does_not_get_another_things_answer(user):
+    user(media=photos(writing("Battery 80%\nError E43")))
+    assert user("how do i fix it").status == "declined"
+    assert user("price?", media=photos(writing("ACME\nTowpath 900\nS/N: BX-4488"))).status == "declined"
+    assert user("what is the serial number").values == ["BX-4488"]
+
+
+def test_labels_above_their_values(user):
+    user(media=photos(writing("Invoice no\tDue date\nINV-2041\t31 Mar 2026\nAmount due: $60.00")))
+    assert user("invoice number").values == ["INV-2041"]
+    assert user("when is it due").values == ["31 Mar 2026"]
+
+
+def test_a_form_asks_again_after_a_photo(user):
+    asked = user("book a full service for friday").text
+    assert user(media=photos(writing(RECEIPT))).text.endswith(asked)

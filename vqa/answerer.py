@@ -9,7 +9,7 @@ from core.text.words import stems, words
 from vqa import cues, looking
 from vqa.fields import Field
 from vqa.photo import Photo
-from vqa.reading import notable_lines, read
+from vqa.reading import TROUBLE, notable_lines, read
 from vqa.values import CODE
 
 PHOTO = "photo"  # stands for the file in a source
@@ -33,14 +33,17 @@ class PhotoAnswerer:
         wants_meaning = cues.FOR_ITS_MEANING.search(text) and not cues.WRITTEN.search(text)
         if cues.WHAT_IS_IT.match(text):
             return _looked_up(question, photo, ask, alone=True) if photo.is_writing else None
-        if wants_meaning or cues.ABOUT_THE_BUSINESS.search(text):
+        if wants_meaning or cues.PERSONAL.search(text):
             return _looked_up(question, photo, ask, alone=bool(wants_meaning))
+        is_for_the_business = cues.ABOUT_THE_BUSINESS.search(text)
         is_seen = cues.SEEN.search(text) and not cues.WRITTEN.search(text)
         if not is_seen and (photo.is_writing or cues.WRITTEN.search(text) or cues.PRICE.search(text)):
             if field := read(question, photo, self._reader):
                 return _candidate(field, place, "step_read")
             if photo.is_writing or cues.PRICE.search(text) or cues.ALL_THE_TEXT.search(text):
                 return _looked_up(question, photo, ask, alone=False)
+        if is_for_the_business:
+            return _looked_up(question, photo, ask, alone=False)
         is_pointed_at = question.photo_is_new or cues.POINTS.search(text) or cues.NAMES_THE_PHOTO.search(text)
         field = looking.look(question, photo) if is_pointed_at or looking.concerns(question, photo) else None
         return _candidate(field, place, "step_looked") if field else None
@@ -56,10 +59,11 @@ def _candidate(field: Field, place: Place, step: str) -> Candidate:
 
 def _looked_up(question: Question, photo: Photo, ask: Ask, *, alone: bool) -> Candidate | None:
     """The knowledge's answer, with what the photo shows in place of "this". It must be about that very thing."""
-    if not (alone or cues.POINTS.search(question.text)):
+    if not (alone or cues.leans_on_the_photo(question.text)):
         return None
     for subject in _subjects(photo, question.language, written=alone):
-        put = cues.POINTS.sub(lambda _, subject=subject: subject, question.text, count=1)  # type: ignore[misc]
+        before, *after = cues.POINTS.split(question.text, maxsplit=1)
+        put = f"{before}{subject}{after[0]}" if after else f"{before.rstrip('? ')} {subject}"
         answer = ask(
             replace(question, text=subject, expects=AnswerType.TOPIC) if alone else replace(question, text=put)
         )
@@ -70,9 +74,12 @@ def _looked_up(question: Question, photo: Photo, ask: Ask, *, alone: bool) -> Ca
 
 def _subjects(photo: Photo, language: str, *, written: bool) -> Iterator[str]:
     if written or photo.is_writing:
-        for line in notable_lines(photo):
+        lines = notable_lines(photo)
+        # An error is explained by what is written about that error, or not at all.
+        coded = [line for line in lines if TROUBLE.search(line) and CODE.search(line)]
+        for line in coded or lines:
             yield line
-            yield from (code for code in CODE.findall(line)[:1] if code != line)
+            yield from (code for code in CODE.findall(line)[:1] if code != line and written)
     if not photo.is_writing and not written and (thing := looking.subject(photo, language)):
         yield thing
 
@@ -82,4 +89,6 @@ def _mentions(source: Source, subject: str) -> bool:
     passage = f"{source.place} {source.title} {source.context}"
     if codes := CODE.findall(subject):
         return set(words(codes[0])) <= set(words(passage))
+    if not {word for word in words(subject) if word.isdecimal()} <= set(words(passage)):
+        return False
     return 2 * len(set(stems(subject)) & set(stems(passage))) >= len(set(stems(subject))) > 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.answers import AnswerType, Question
-from core.media.layout import Row
+from core.media.layout import Row, with_labels_beside
 from core.text.words import WORD, fold, stem, stems, subject_words
 from vqa import letterhead, values
 from vqa.totals import total
@@ -28,6 +28,8 @@ _SAME_LABEL = [
         "weight weigh wt вес масса",
         "serial sn серийный",
         "quantity qty",
+        "arrive arrival arrives arr",
+        "depart departure departs dep leave",
     )
 ]
 _SHAPES = [
@@ -60,7 +62,11 @@ class Field:
 
 def asks_for_total(question: Question) -> bool:
     asked = _asked(question)
-    return asked <= _TOTAL and bool(asked or question.expects is AnswerType.QUANTITY)
+    return (
+        asked <= _TOTAL
+        and not _SHAPES[0][0].search(question.text)
+        and bool(asked or question.expects is AnswerType.QUANTITY)
+    )
 
 
 def _asked(question: Question) -> set[str]:
@@ -69,7 +75,7 @@ def _asked(question: Question) -> set[str]:
 
 def find_field(question: Question, rows: Sequence[Row]) -> Field | None:
     asked = _asked(question)
-    if field := _shaped(question, asked, rows):
+    if field := _shaped(question, asked, with_labels_beside(rows)):
         return field
     is_a_bill = total(rows) is not None
     if asked <= _ADDRESS | _ISSUER and (asked & _ADDRESS or question.expects is AnswerType.PLACE):
@@ -90,6 +96,9 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
         ((shape, words) for asks, shape, words in _SHAPES if asks.search(question.text)), (None, set())
     )
     wanted = asked - generic
+    # "Invoice number" is not just any number.
+    papers = set(stems(question.text)) & set(stems("invoice receipt ticket bill чек"))
+    wanted |= papers if wanted and wanted <= {"number", "номер"} else set()
     for number, row in enumerate(rows):
         if (end := _label_end(wanted or asked, row.text, loosely=shape is not None)) is None:
             continue
@@ -97,6 +106,8 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
         below = rows[number + 1].text if number + 1 < len(rows) and not rest else ""
         if shape and (found := list(shape.finditer(rest or below))):
             return Field(found[-1 if shape is values.MONEY else 0][0], f"{row.text} {below}".strip(), 0.85)
+        if shape is values.DATE and (clock := values.TIME.match(rest)) and "date" not in asked:
+            return Field(clock[0], row.text, 0.8)
         is_a_label = ":" in row.text[end : end + 3] or len(row.pieces) > 1 or re.match(r"\S*\d", rest)
         if not shape and is_a_label and (rest or below):
             return Field(_one_value(rest or below, row), f"{row.text} {below}".strip(), 0.75)
@@ -109,7 +120,7 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
 
 def _label_end(wanted: set[str], text: str, *, loosely: bool) -> int | None:
     """Where the last of the wanted words ends, if the text has them all."""
-    written = [(stem(match[0]), match.end()) for match in WORD.finditer(fold(text))]
+    written = [(stem(match[0]), match.end()) for match in WORD.finditer(fold(text).replace("s/n", "sn "))]
     ends = []
     for word in wanted:
         alike = next((group for group in _SAME_LABEL if word in group), set()) | {

@@ -3,6 +3,7 @@
 import re
 
 from core.answers import AnswerType, Question
+from core.media.layout import with_labels_beside
 from core.models.reader import Reader
 from core.text.answer_types import could_be
 from core.text.words import stems
@@ -14,10 +15,10 @@ from vqa.values import CODE
 
 _SURE_MARGIN = 3
 _CHARACTERS_READ, _CHARACTERS_SHOWN = 900, 1500
-_TROUBLE = re.compile(
+TROUBLE = re.compile(
     r"error|fail|fault|warning|cannot|can't|unable|denied|invalid|not |ошибк|не удал|невозможно|сбой", re.IGNORECASE
 )
-_MOST_SUBJECTS = 3
+_MOST_SUBJECTS = 4
 
 
 def read(question: Question, photo: Photo, reader: Reader) -> Field | None:
@@ -31,7 +32,7 @@ def read(question: Question, photo: Photo, reader: Reader) -> Field | None:
         line = next((row.text for row in photo.rows if asked and asked <= set(stems(row.text))), None)
         return Field(line, line, 0.6) if line else None
     if asks_for_total(question):
-        found = total(photo.rows)
+        found = total(with_labels_beside(photo.rows))
         return Field(found[0], found[1].text, 0.85) if found else find_field(question, photo.rows)
     return find_field(question, photo.rows) or (
         _by_reader(question, photo, reader) if question.language == "en" else None
@@ -41,9 +42,10 @@ def read(question: Question, photo: Photo, reader: Reader) -> Field | None:
 def notable_lines(photo: Photo) -> list[str]:
     """What to look up in the knowledge: an error's line, else the largest lettering, which names a product."""
 
-    def prominence(number: int) -> tuple[int, float]:
+    def prominence(number: int) -> tuple[bool, bool, bool, float]:
         row = photo.rows[number]
-        return 2 * bool(_TROUBLE.search(row.text)) + bool(CODE.search(row.text)), round(row.height / 6)
+        is_model = bool(re.fullmatch(r"(?:[^\W\d]+[ -]){0,3}\w*\d+\w*(?: \w+)?", row.text))
+        return bool(TROUBLE.search(row.text)), is_model, ":" not in row.text, round(row.height / 6)
 
     worded = [n for n, row in enumerate(photo.rows) if CODE.search(row.text) or re.search(r"[^\W\d]{4}", row.text)]
     return [photo.rows[number].text for number in sorted(worded, key=prominence, reverse=True)[:_MOST_SUBJECTS]]

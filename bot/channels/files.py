@@ -5,9 +5,11 @@ from pathlib import Path
 from bot.dialogue.exchange import Media, MediaKind
 from core import limits
 from core.errors import AskwellError
+from core.files.formats import media_kind
 
 
 def media_at(path: Path, kind: MediaKind) -> Media:
+    kind = "photo" if media_kind(path.name) == "photo" else kind
     try:
         if not path.is_file():
             raise AskwellError(f"There is no file {path}.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.dialogue.exchange import Media, Reply
 from bot.dialogue.sent_files import SentFiles
-from bot.dialogue.turn import Turn
+from bot.dialogue.turn import Resume, Turn
 from bot.store.tables import SentFile
 from core import limits
 from core.errors import RefusedMediaError, UnreadableFileError
@@ -15,11 +15,19 @@ _DOCUMENTS_KEPT = 3
 
 
 class Intake:
-    def __init__(self, files: SentFiles, recogniser: Recogniser, terms: Callable[[], list[str]]) -> None:
-        self.files, self._recogniser, self._terms = files, recogniser, terms
+    def __init__(
+        self, files: SentFiles, recogniser: Recogniser, terms: Callable[[], list[str]], resume: Resume
+    ) -> None:
+        self.files, self._recogniser, self._terms, self._resume = files, recogniser, terms, resume
 
     def __call__(self, turn: Turn) -> Reply | None:
         """A reply where there is nothing more to answer."""
+        if any(media.kind == "photo" for media in turn.message.media):
+            turn.state.photos = []  # if the new one is refused, the old one must not answer for it
+        reply = self._take_all(turn)
+        return reply and self._resume(turn, reply)
+
+    def _take_all(self, turn: Turn) -> Reply | None:
         sent = turn.message.media
         if len(sent) > limits.PHOTOS_AT_ONCE:
             return turn.reply(turn.say("too_many_files", limit=limits.PHOTOS_AT_ONCE), status="declined")

@@ -7,7 +7,7 @@ from bot.dialogue.exchange import Reply
 from bot.dialogue.finder import Finder
 from bot.dialogue.questions import Questions
 from bot.dialogue.sent_files import SentFiles
-from bot.dialogue.turn import Turn, joined
+from bot.dialogue.turn import Resume, Turn, joined
 from core.answers import Candidate
 from core.errors import RefusedMediaError
 from core.text.script import language_of
@@ -22,16 +22,20 @@ _LIKE_AN_EXAMPLE = 0.8
 
 
 class Photos:
-    def __init__(self, answerer: PhotoAnswerer, files: SentFiles, questions: Questions, finder: Finder) -> None:
+    def __init__(
+        self, answerer: PhotoAnswerer, files: SentFiles, questions: Questions, finder: Finder, resume: Resume
+    ) -> None:
         self._answerer, self._files, self._questions, self._finder = answerer, files, questions, finder
+        self._resume = resume
 
     def __call__(self, turn: Turn) -> Reply | None:
         if not turn.state.photos or turn.text.startswith("/"):
             return None
         try:
-            return self._reply(turn)
+            reply = self._reply(turn)
         except RefusedMediaError as refusal:
-            return turn.refuse(refusal)
+            reply = turn.refuse(refusal)
+        return reply and self._resume(turn, reply)
 
     def _reply(self, turn: Turn) -> Reply | None:
         text, state = turn.text, turn.state
@@ -47,7 +51,7 @@ class Photos:
             or not (is_named or may_follow)
         ):
             return None
-        is_pointed_at = bool(cues.NAMES_THE_PHOTO.search(text) or cues.POINTS.search(text))
+        is_pointed_at = bool(cues.NAMES_THE_PHOTO.search(text) or cues.leans_on_the_photo(text))
         question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
         question = replace(question, photos=tuple(state.photos), photo_is_new=is_new, documents=tuple(state.documents))
         is_for_the_eye = is_pointed_at or (is_new and cues.SEEN.search(text))
@@ -57,12 +61,12 @@ class Photos:
         if not (is_for_the_eye or is_read) and self._questions.can_answer(turn):
             state.photo_in_focus = False
             return None
-        state.photo_in_focus = bool(found) or is_named or is_pointed_at
+        state.photo_in_focus = True
         if answers:
             return self._present(turn, answers)
         if cues.WHAT_IS_IT.match(text) or (is_new and not is_question(text) and not turn.parse.intent):
             return self._describe(turn)
-        if not (found or is_named) or (not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text)):
+        if not (found or is_named or is_pointed_at) or (not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text)):
             return None
         needs_knowledge = cues.FOR_ITS_MEANING.search(text) or cues.ABOUT_THE_BUSINESS.search(text)
         reply = self._questions.decline(turn, "photo_unknown" if needs_knowledge else "photo_unsure")

@@ -52,6 +52,9 @@ class Turn:
         return self.reply(self.say("in_private"), continue_in_private=True, status="asking")
 
 
+Resume = Callable[[Turn, Reply], Reply]  # adds what the bot was asking before it was interrupted
+
+
 def joined(first: Reply, second: Reply) -> Reply:
     """Two replies as one message. It counts as the first, unless only the second answers from a source."""
     main = second if second.sources and not first.sources else first

@@ -1,7 +1,9 @@
 """Text that was read off a picture, with where it stood."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 _LINE_OF_PROSE = 25  # characters
@@ -50,6 +52,20 @@ def in_rows(pieces: Sequence[Piece]) -> list[Row]:
         else:
             rows.append([piece])
     return [Row(tuple(sorted(row, key=lambda piece: piece.left))) for row in rows]
+
+
+def with_labels_beside(rows: Sequence[Row]) -> list[Row]:
+    """A row of labels over a row of values, as on a ticket, becomes one row for each pair."""
+    for number, (labels, below) in enumerate(pairwise(rows)):
+        is_heading = len(labels.pieces) == len(below.pieces) > 1 and not re.search(r"[\d:]", labels.text)
+        pairs = list(zip(labels.pieces, below.pieces, strict=False))
+        is_over = all(label.left < value.right and value.left < label.right for label, value in pairs)
+        has_more_rows = any(
+            len(row.pieces) == len(pairs) and row.text[-1].isdigit() for row in rows[number + 2 : number + 3]
+        )
+        if is_heading and is_over and re.search(r"\d", below.text) and not (has_more_rows and "." in below.text):
+            return [*rows[:number], *map(Row, pairs), *with_labels_beside(rows[number + 2 :])]
+    return list(rows)
 
 
 def _is_beside(piece: Piece, row: list[Piece]) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import shutil
 import subprocess
 from itertools import groupby
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 INSTALL = "apt install tesseract-ocr tesseract-ocr-rus"
 _LEGIBLE = 60  # per cent
+_LATIN = str.maketrans("АВСЕНКМРТХЗО", "ABCEHKMPTX30")
 _SECONDS = 60
 
 
@@ -39,9 +41,15 @@ def read_cyrillic(image: "Image") -> list[Piece]:
         if sum(float(word["conf"]) for word in line) >= _LEGIBLE * len(line):
             top, height = min(int(word["top"]) for word in line), max(int(word["height"]) for word in line)
             right = int(line[-1]["left"]) + int(line[-1]["width"])
-            text = " ".join(word["text"] for word in line)
+            text = " ".join(_as_code(word["text"]) for word in line)
             pieces.append(Piece(text, int(line[0]["left"]), right, top + height / 2, 1.4 * height))
     return pieces
+
+
+def _as_code(word: str) -> str:
+    """Among Russian words, E33 is read as three Cyrillic letters."""
+    is_code = re.fullmatch(r"[АВСЕНКМРТХ]-?[\dЗО]{2,4}\W?", word) and (re.search(r"\d|ЗЗ", word))
+    return word.translate(_LATIN) if is_code else word
 
 
 def _run(*arguments: str, given: bytes = b"") -> str:

@@ -13,7 +13,7 @@ from bot.dialogue.script.form_replies import FormReplies
 from bot.dialogue.script.performance import NOT_REQUESTS, SESSION_START, NeedsPrivacyError, Performance
 from bot.dialogue.script.policy import Policy
 from bot.dialogue.script.tracker import Tracker
-from bot.dialogue.turn import Turn
+from bot.dialogue.turn import Turn, joined
 from nlu.facts import stated_fact, stated_preference
 from nlu.question import is_question
 from nlu.rasa.project import RASA_INTENTS, Project
@@ -48,6 +48,16 @@ class Director:
                 return turn.move_to_private()
             return turn.reply(turn.say("action_failed"), status="error", confidence=0)
         turn.state.script.last_heard = turn.now.timestamp()
+        return reply
+
+    def resume(self, turn: Turn, reply: Reply) -> Reply:
+        """A reply about a photo or a recording, and then the question that an open form was asking."""
+        if turn.state.script.form not in self._project.domain.forms:
+            return reply
+        performance = Performance(Tracker(turn, self._project.domain), self._policy, self._server)
+        with suppress(ActionFailedError, NeedsPrivacyError):
+            performance.forms.ask_next()
+            return joined(reply, performance.reply())
         return reply
 
     def _direct(self, performance: Performance, turn: Turn) -> Reply | None:
