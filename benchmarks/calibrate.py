@@ -155,8 +155,9 @@ def collect(data: Path) -> list[Judged]:
     return [case for folder, size, weight in sets for case in judge(folder, size, weight, models)]
 
 
-def save(cases: list[Judged]) -> None:
-    calibration.WEIGHTS_FILE.write_text(json.dumps(fit(cases), indent=1) + "\n", encoding="utf-8")
+def save(weights: dict[str, dict[str, float]]) -> None:
+    others = json.loads(calibration.WEIGHTS_FILE.read_text(encoding="utf-8"))
+    calibration.WEIGHTS_FILE.write_text(json.dumps(others | weights, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
@@ -164,4 +165,4 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help=f"a folder that holds {', '.join(PUBLIC_SETS)}")
     collected = collect(parser.parse_args().data)
     report(collected)
-    save(collected)
+    save(fit(collected))

@@ -17,11 +17,18 @@ from bot.dialogue.script.director import Director
 from bot.dialogue.sent_files import SentFiles
 from bot.dialogue.small_talk import SmallTalk
 from bot.dialogue.speech import Speech
+from bot.dialogue.two_parts import TwoPartAnswerer
 from bot.folder import BotFolder
 from bot.store.database import Database
 from core.answers import Answerer
 from core.models.registry import Models
+from core.scope import PUBLIC
 from core.settings import Settings
+from generation.catalogue import Catalogue
+from graph.answerer import GraphAnswerer
+from graph.graph import Graphs, check_exclusions
+from graph.outside import OutsideAnswerer
+from graph.teaching import read_teaching
 from nlu.parser import LocalParser
 from nlu.rasa.project import Project, read_project
 from nlu.rasa.server import RasaServer
@@ -41,6 +48,7 @@ class Bot:
     settings: Settings
     models: Models
     knowledge: Knowledge
+    graphs: Graphs
     changes: Changes
     project: Project
     parser: LocalParser
@@ -51,7 +59,8 @@ class Bot:
         """Ahead of the first question, for commands that keep running."""
         for embedder in [*(self.knowledge.embedders() if self.knowledge.search.files else []), *self.parser.embedders]:
             embedder.load()
-        if any(file.language == "en" and not file.problem for file in self.knowledge.search.files.values()):
+        self.graphs.seen_with(PUBLIC)
+        if any(file.language == "en" and file.passages + file.pairs for file in self.knowledge.search.files.values()):
             self.models.reranker.load()
             self.models.reader.load()
 
@@ -66,13 +75,18 @@ def build_bot(
     database = Database(database_path or folder.database())
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
-    files = SentFiles(database, models)
+    files, teaching = SentFiles(database, models), read_teaching(folder.path)
+    check_exclusions(teaching, knowledge.table_files(), knowledge.index.sheets)
+    graphs = Graphs(knowledge.table_files, knowledge.index.sheets, teaching, models)
     answerers: list[Answerer] = [
         SentDocumentAnswerer(files.library, models),
         FaqAnswerer(knowledge, models.reranker),
+        OutsideAnswerer(teaching.outside),
+        GraphAnswerer(graphs, Catalogue),
         DocumentAnswerer(knowledge, models.reader, models.reranker),
+        TwoPartAnswerer(),
     ]
-    finder = Finder(Router(answerers, settings.min_confidence), knowledge, files)
+    finder = Finder(Router(answerers, settings.min_confidence), knowledge, files, graphs)
     questions = Questions(finder, settings.contact)
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder)
@@ -98,4 +112,4 @@ def build_bot(
     assistant = Assistant(
         database, parser, intake, skills, Speech(models.speakers), settings.language or knowledge.main_language()
     )
-    return Bot(folder, settings, models, knowledge, changes, project, parser, database, assistant)
+    return Bot(folder, settings, models, knowledge, graphs, changes, project, parser, database, assistant)

@@ -47,6 +47,16 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Selection:
+    """The things that an answer from a table named."""
+
+    file: str
+    table: str
+    column: str
+    terms: tuple[str | float, ...]
+
+
+@dataclass(frozen=True)
 class Question:
     text: str
     language: str = "en"
@@ -60,6 +70,9 @@ class Question:
     seen: frozenset[int] = frozenset()  # and the fingerprints of sentences already shown, which seldom answer it
     hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
     rejected: frozenset[str] = frozenset()  # passages that the asker has called wrong
+    as_typed: str = ""  # before it was completed from the conversation
+    earlier: tuple[Selection, ...] = ()
+    skips: Literal["", "graph", "parts"] = ""  # the answerer that put this question, so that it is not asked in turn
     photos: tuple[str, ...] = ()  # the ids of what was sent in this conversation
     photo_is_new: bool = False
     documents: tuple[str, ...] = ()
@@ -83,6 +96,10 @@ class Candidate:
     conflicts: tuple[Source, ...] = ()
     steps: tuple[Step, ...] = ()
     evidence: dict[str, float] = field(default_factory=dict)  # the signals behind the confidence
+    note: str = ""  # shown small, under the answer
+    further: tuple[str, ...] = ()  # lines that did not fit, for "more"
+    selection: tuple[Selection, ...] = ()
+    query: str = ""  # for the trace
 
 
 Ask = Callable[[Question], Candidate | None]

@@ -16,8 +16,12 @@ def _weights() -> dict[str, dict[str, float]]:
     return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
+def weights(model: str) -> dict[str, float]:
+    return _weights()[model]
+
+
 def probability(model: str, signals: Mapping[str, float]) -> float:
-    return logistic(_weights()[model], signals)
+    return logistic(weights(model), signals)
 
 
 def logistic(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:

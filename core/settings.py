@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     intent_embedder: str = "sentence-transformers/all-mpnet-base-v2"
     reader: str = "deepset/roberta-base-squad2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    name_tagger: str = "dslim/bert-base-NER"
     recogniser: str = "openai/whisper-small"
     viewer: str = "Salesforce/blip-vqa-base"
     voices: dict[str, str] = {"en": "en_US-ljspeech-medium", "ru": "ru_RU-dmitri-medium"}

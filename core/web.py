@@ -1,9 +1,15 @@
 """Calls to the operator's own servers."""
 
 import json
+import time
 import urllib.error
 import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPException, HTTPResponse
 from typing import Any
+
+_MOST_BYTES = 2_000_000
 
 
 class ServerError(Exception):
@@ -15,13 +21,30 @@ class ServerError(Exception):
 
 
 def post_json(url: str, body: Any, seconds: float, headers: dict[str, str] | None = None) -> dict[str, Any]:
+    with opened(url, seconds, body, headers) as response:
+        return dict(json.load(response))
+
+
+def get_json(url: str, seconds: float, accept: str) -> Any:
+    with opened(url, seconds, headers={"Accept": accept}) as response:
+        deadline, content = time.monotonic() + seconds, b""
+        while chunk := response.read1(_MOST_BYTES):
+            content += chunk
+            if len(content) > _MOST_BYTES or time.monotonic() > deadline:
+                raise ServerError("the reply is too long or too slow")
+        return json.loads(content)
+
+
+@contextmanager
+def opened(url: str, seconds: float, body: Any = None, headers: dict[str, str] | None = None) -> Iterator[HTTPResponse]:
     try:
-        request = urllib.request.Request(
-            url, json.dumps(body).encode(), {"Content-Type": "application/json"} | (headers or {})
+        sent = (
+            {"User-Agent": "Askwell"} | ({} if body is None else {"Content-Type": "application/json"}) | (headers or {})
         )
+        request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), sent)
         with urllib.request.urlopen(request, timeout=seconds) as response:
-            return dict(json.load(response))
+            yield response
     except urllib.error.HTTPError as error:
         raise ServerError(f"HTTP {error.code}", error.code) from None
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, HTTPException) as error:
         raise ServerError(type(getattr(error, "reason", error)).__name__) from None

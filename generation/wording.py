@@ -21,17 +21,20 @@ GAP = Part("\n\n")
 
 
 def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Part]:
-    answer = _emphasised(candidate.text, candidate.values[0] if candidate.values else "", candidate.sources[0].quote)
+    answer = _emphasised(
+        candidate.text, candidate.values[0] if len(candidate.values) == 1 else "", candidate.sources[0].quote
+    )
     if (
         candidate.route == "faq"
         and candidate.sources[0].place.unit != "annotation"
         and words(title := candidate.sources[0].title) != words(question)
     ):
         answer = [Part(f"{title}\n", "note"), *answer]  # a "no" must be seen with the question that it answers
-    cited = "; ".join(citation(source, say) for source in candidate.sources)
+    cited = "; ".join(dict.fromkeys(citation(source, say) for source in candidate.sources))
     if not candidate.conflicts:
         hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < _CERTAIN_ENOUGH else []
-        return [*hedge, *answer, GAP, Part(say("source", citation=cited), "note")]
+        note = [Part(f"{candidate.note}\n", "note")] if candidate.note else []
+        return [*hedge, *answer, GAP, *note, Part(say("source", citation=cited), "note")]
     parts = [Part(say("conflict")), GAP, *answer, Part(f"\n{cited}", "note")]
     for source in candidate.conflicts:
         parts += [GAP, Part(source.quote), Part(f"\n{citation(source, say)}", "note")]
@@ -50,7 +53,7 @@ def citation(source: Source, say: Catalogue) -> str:
 
 
 def _emphasised(text: str, value: str, quote: str) -> list[Part]:
-    start = text.find(value, max(0, text.find(quote)))
+    start = text.find(value, max(0, text.find(quote))) if quote in text else text.rfind(value)
     if not value or start < 0 or value == text:
         return [Part(text)]
     return [Part(text[:start]), Part(value, "strong"), Part(text[start + len(value) :])]

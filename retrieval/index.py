@@ -11,17 +11,22 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from core.answers import Place, Source
+from core.files.blocks import Sheet
 from core.text.script import language_of
 from core.text.words import FUNCTION_WORDS, stems, words
 from retrieval.passages import Passage
 
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
-_VERSION = 2
+_VERSION = 3
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, stamp TEXT, scope TEXT, problem TEXT, passages INT, pairs INT, language TEXT, words TEXT);
+CREATE TABLE IF NOT EXISTS sheets (path TEXT, sheet BLOB);
+CREATE INDEX IF NOT EXISTS sheets_by_path ON sheets (path);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, scope TEXT, language TEXT, digest BLOB,
     question TEXT, unit TEXT, place TEXT, headings TEXT, text TEXT);
@@ -32,6 +37,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5vocab(keywords, row);
 CREATE TABLE IF NOT EXISTS vectors (model TEXT, digest BLOB, data BLOB, PRIMARY KEY (model, digest));
 CREATE TABLE IF NOT EXISTS word_vectors (model TEXT, word TEXT, data BLOB, PRIMARY KEY (model, word));
 """
+_SHEET = TypeAdapter(Sheet)
 _FOREIGN_SHARE = 0.2  # below it, a file's odd passages are names and quotations rather than another language
 
 
@@ -119,7 +125,19 @@ class Index:
     def remove(self, path: str) -> None:
         self._db.execute("DELETE FROM keywords WHERE rowid IN (SELECT id FROM passages WHERE path = ?)", (path,))
         self._db.execute("DELETE FROM passages WHERE path = ?", (path,))
+        self._db.execute("DELETE FROM sheets WHERE path = ?", (path,))
         self._db.execute("DELETE FROM files WHERE path = ?", (path,))
+
+    def add_sheets(self, path: str, sheets: Sequence[Sheet]) -> None:
+        self._db.executemany("INSERT INTO sheets VALUES (?, ?)", [(path, _SHEET.dump_json(sheet)) for sheet in sheets])
+
+    def files_with_sheets(self) -> list[str]:
+        return [path for (path,) in self._db.execute("SELECT DISTINCT path FROM sheets ORDER BY path")]
+
+    def sheets(self, path: str) -> list[Sheet]:
+        return [
+            _SHEET.validate_json(row[0]) for row in self._db.execute("SELECT sheet FROM sheets WHERE path = ?", (path,))
+        ]
 
     def entries(self, ids: Collection[int]) -> list[Entry]:
         rows = self._db.execute(f"SELECT * FROM passages WHERE id IN ({_marks(ids)})", list(ids))

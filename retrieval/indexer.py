@@ -1,11 +1,12 @@
 """Bringing the index up to date: the text of all changed files in one transaction."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.answers import Place
 from core.errors import UnreadableFileError
+from core.files.blocks import Block, Sheet
 from core.files.decoding import read_text
 from core.files.formats import read_file
 from core.files.perception import Perception
@@ -49,13 +50,26 @@ class Indexer:
         )
 
     def _read(self, path: str, file: Found) -> None:
-        passages, problem = [], "it holds no text"
+        passages, sheets, problem = [], [], "it holds no text"
         try:
             passages += _annotations(file.annotation) if file.annotation else []
-            passages += cut_passages(read_file(file.location, self._perception))
+            blocks = read_file(file.location, self._perception)
+            passages += cut_passages(blocks)
+            sheets = list(_sheets(blocks))
         except UnreadableFileError as error:
             problem = str(error)
-        self._index.add(path, file.stamp, file.scope, passages, "" if passages else problem)
+        self._index.add(path, file.stamp, file.scope, passages, "" if passages or sheets else problem)
+        self._index.add_sheets(path, sheets)
+
+
+def _sheets(blocks: list[Block]) -> Iterator[Sheet]:
+    """A table in a document is named, and cited, by its heading."""
+    heading, is_document = "", any(block.kind == "row" for block in blocks)
+    for block in blocks:
+        heading = block.text if block.kind == "heading" else heading
+        if block.sheet:
+            place = block.place or Place("heading", heading)
+            yield replace(block.sheet, name=heading, place=place) if is_document else block.sheet
 
 
 def _annotations(path: Path) -> list[Passage]:

@@ -34,6 +34,15 @@ class Knowledge(Library):
         self._refresh()
         return changes
 
+    def table_files(self) -> tuple[tuple[str, str, str], ...]:
+        """The path, scope and stamp of each file that holds tables."""
+        return self._table_files
+
+    def _refresh(self) -> None:
+        super()._refresh()
+        files = [self.search.files[path] for path in self.index.files_with_sheets() if path in self.search.files]
+        self._table_files = tuple((file.path, file.scope, file.stamp) for file in files)
+
     def main_language(self) -> str:
         sizes: Counter[str] = Counter(en=0)
         for file in self.search.files.values():

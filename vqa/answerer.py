@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from core.answers import AnswerType, Ask, Candidate, Place, Question, Source, Step
 from core.models.reader import Reader
+from core.text.shapes import CODE
 from core.text.words import stems, words
 from vqa import cues, looking
 from vqa.fields import Field
 from vqa.photo import Photo
 from vqa.reading import TROUBLE, notable_lines, read
-from vqa.values import CODE
 
 PHOTO = "photo"  # stands for the file in a source
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from core.answers import AnswerType, Question
 from core.media.layout import Row, with_labels_beside
+from core.text import shapes
 from core.text.words import WORD, fold, stem, stems, subject_words
-from vqa import letterhead, values
+from vqa import letterhead
 from vqa.totals import total
 
 _SAYS_NOTHING = set(
@@ -35,12 +36,12 @@ _SAME_LABEL = [
 _SHAPES = [
     (re.compile(asks, re.IGNORECASE), shape, set(stems(words)))
     for asks, shape, words in (
-        (r"\bdate|^when|\bday\b|expir|\bдат[аыу]|^когда|годн", values.DATE, "date day issued made дата"),
-        (r"\btime\b|время|во сколько", values.TIME, "time время"),
-        (r"phone|\btel\b|телефон", values.PHONE, "number номер"),
-        (r"e-?mail|почт[аы]", values.EMAIL, "email mail e address почта"),
-        (r"how much|total|price|cost|\btax|\bvat\b|\btip\b|subtotal|change|сто[ия]т|цена|сдача|ндс", values.MONEY, ""),
-        (r"\bcode\b|\bкод\b", values.CODE, "code код"),
+        (r"\bdate|^when|\bday\b|expir|\bдат[аыу]|^когда|годн", shapes.DATE, "date day issued made дата"),
+        (r"\btime\b|время|во сколько", shapes.TIME, "time время"),
+        (r"phone|\btel\b|телефон", shapes.PHONE, "number номер"),
+        (r"e-?mail|почт[аы]", shapes.EMAIL, "email mail e address почта"),
+        (r"how much|total|price|cost|\btax|\bvat\b|\btip\b|subtotal|change|сто[ия]т|цена|сдача|ндс", shapes.MONEY, ""),
+        (r"\bcode\b|\bкод\b", shapes.CODE, "code код"),
     )
 ]
 _TOTAL = set(stems("total grand final sum due altogether overall come итог итого итоговая сумма общая всего оплате"))
@@ -105,15 +106,15 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
         rest = row.text[end:].lstrip(" :.#№=-")
         below = rows[number + 1].text if number + 1 < len(rows) and not rest else ""
         if shape and (found := list(shape.finditer(rest or below))):
-            return Field(found[-1 if shape is values.MONEY else 0][0], f"{row.text} {below}".strip(), 0.85)
-        if shape is values.DATE and (clock := values.TIME.match(rest)) and "date" not in asked:
+            return Field(found[-1 if shape is shapes.MONEY else 0][0], f"{row.text} {below}".strip(), 0.85)
+        if shape is shapes.DATE and (clock := shapes.TIME.match(rest)) and "date" not in asked:
             return Field(clock[0], row.text, 0.8)
         is_a_label = ":" in row.text[end : end + 3] or len(row.pieces) > 1 or re.match(r"\S*\d", rest)
         if not shape and is_a_label and (rest or below):
             return Field(_one_value(rest or below, row), f"{row.text} {below}".strip(), 0.75)
     if shape and not wanted:
         unlabelled = [(match[0], row.text) for row in rows for match in shape.finditer(row.text)]
-        if unlabelled and (shape is not values.MONEY or len(unlabelled) == 1):
+        if unlabelled and (shape is not shapes.MONEY or len(unlabelled) == 1):
             return Field(*unlabelled[0], 0.8 if len({value for value, _ in unlabelled}) == 1 else 0.6)
     return None
 

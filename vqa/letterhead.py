@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.media.layout import Row
-from vqa.values import DATE, MONEY
+from core.text.shapes import DATE, MONEY
 
 _HEAD_ROWS = 14
 _LONGEST_ADDRESS = 5

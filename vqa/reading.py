@@ -3,15 +3,15 @@
 import re
 
 from core.answers import AnswerType, Question
-from core.media.layout import with_labels_beside
+from core.media.layout import Row, with_labels_beside
 from core.models.reader import Reader
 from core.text.answer_types import could_be
+from core.text.shapes import CODE
 from core.text.words import stems
 from vqa import cues
 from vqa.fields import Field, asks_for_total, find_field
 from vqa.photo import Photo
 from vqa.totals import total
-from vqa.values import CODE
 
 _SURE_MARGIN = 3
 _CHARACTERS_READ, _CHARACTERS_SHOWN = 900, 1500
@@ -31,12 +31,13 @@ def read(question: Question, photo: Photo, reader: Reader) -> Field | None:
         asked = set(stems(question.text))
         line = next((row.text for row in photo.rows if asked and asked <= set(stems(row.text))), None)
         return Field(line, line, 0.6) if line else None
-    if asks_for_total(question):
-        found = total(with_labels_beside(photo.rows))
-        return Field(found[0], found[1].text, 0.85) if found else find_field(question, photo.rows)
-    return find_field(question, photo.rows) or (
-        _by_reader(question, photo, reader) if question.language == "en" else None
-    )
+    is_for_the_reader = question.language == "en" and not asks_for_total(question)
+    return field_in(question, photo.rows) or (_by_reader(question, photo, reader) if is_for_the_reader else None)
+
+
+def field_in(question: Question, rows: list[Row]) -> Field | None:
+    found = total(with_labels_beside(rows)) if asks_for_total(question) else None
+    return Field(found[0], found[1].text, 0.85) if found else find_field(question, rows)
 
 
 def notable_lines(photo: Photo) -> list[str]:

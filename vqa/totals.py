@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.media.layout import Row
 from core.text.quantities import number_value
-from vqa.values import MONEY
+from core.text.shapes import MONEY
 
 _TOTAL = re.compile(r"t[o0]ta[l1]|amount|\bamt\b|\bdue\b|to pay|payable|итог|всего|к оплате|сумма", re.IGNORECASE)
 _FINAL = re.compile(r"grand|\bnett?\b|round|\bdue\b|pay\b|payable|incl|final|after|итог|к оплате", re.IGNORECASE)

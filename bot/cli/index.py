@@ -4,7 +4,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.opening import locate, open_bot
+from bot.cli.opening import locate, open_bot, terminal_scopes
+from bot.cli.tables import describe
 from core.scope import EVERYONE
 
 
@@ -26,6 +27,8 @@ def show_index(given: Path | None) -> None:
     console.print(
         f"Indexed: {len(files) - skipped}. Skipped: {skipped}. Since the last run: {changes}.", soft_wrap=True
     )
+    if graph := bot.graphs.seen_with(terminal_scopes(bot, restricted=True)):
+        console.print("\n".join(describe(graph, bot.graphs.teaching)), soft_wrap=True)
     if examples := bot.project.training.examples:
         intents = len({example.intent for example in examples})
         console.print(f"Intents: {intents}, from {len(examples)} examples. Forms: {len(bot.project.domain.forms)}.")

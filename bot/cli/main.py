@@ -99,6 +99,19 @@ def evaluate(
 
 
 @app.command()
+def extract(
+    template: Annotated[Path, typer.Argument(help="A YAML file that names the fields or relations.")],
+    sources: Annotated[list[Path], typer.Argument(help="Documents, or folders of them.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The CSV to write. Default: print it.")] = None,
+    bot: BotOption = None,
+) -> None:
+    """Fill a table from documents."""
+    from bot.cli.extract import write_table
+
+    write_table(bot, template, sources, output)
+
+
+@app.command()
 def forms(bot: BotOption = None) -> None:
     """Print the forms that users finished, one JSON object a line."""
     from bot.cli.forms import print_forms

@@ -8,6 +8,7 @@ from bot.dialogue.turn import Turn
 from core.answers import Candidate, Question
 from core.text.script import language_of
 from core.text.words import content_words, stem, stems
+from graph.graph import Graphs
 from nlu.facts import CONTACT_DETAILS, with_facts
 from nlu.followups.context import Reading
 from nlu.followups.phrases import is_light
@@ -33,8 +34,9 @@ class Attempt:
 
 
 class Finder:
-    def __init__(self, router: Router, knowledge: Knowledge, files: SentFiles) -> None:
+    def __init__(self, router: Router, knowledge: Knowledge, files: SentFiles, graphs: Graphs) -> None:
         self.router, self._knowledge, self._files = router, knowledge, files
+        self._graphs = graphs
 
     def best_attempt(self, turn: Turn, text: str) -> Attempt:
         """History is used only where the question needs it, so it cannot spoil a new one."""
@@ -42,9 +44,11 @@ class Finder:
         if not reading or self.is_title(turn, text) or self.analysed(turn, text).about_own_case:
             return self.attempt(turn, text)
         if reading.strength == "sure":
-            return self.attempt(turn, text, reading)
+            followed = self.attempt(turn, text, reading)
+            is_of_a_table = turn.state.last and turn.state.last.selection and not followed.accepted
+            return alone if is_of_a_table and _is_computed(alone := self.attempt(turn, text)) else followed
         alone = self.attempt(turn, text)
-        if alone.accepted and reading.strength == "possible":
+        if alone.accepted and (reading.strength == "possible" or _is_computed(alone)):
             return alone
         followed = self.attempt(turn, text, reading)
         # The old topic alone would find the old passage again, so the new words must be there too.
@@ -56,6 +60,8 @@ class Finder:
 
     def attempt(self, turn: Turn, text: str, reading: Reading | None = None) -> Attempt:
         question = self.analysed(turn, reading.text if reading else text)
+        if turn.state.last and turn.state.last.selection:
+            question = replace(question, as_typed=text, earlier=tuple(turn.state.last.selection))
         if reading and turn.state.last and reading.referent == turn.state.context.topics[0]:
             question = replace(question, as_asked=text, near=turn.state.last.source, seen=frozenset(turn.state.seen))
         candidates = self.candidates(turn, question)
@@ -75,7 +81,7 @@ class Finder:
 
     def spelt(self, turn: Turn, text: str) -> str:
         own, *others = (library.search.speller(turn.message.scopes) for library in self.libraries(turn))
-        return own.correct(text, others)
+        return own.correct(text, [*others, self._graphs.seen_with(turn.message.scopes) or ()])
 
     def libraries(self, turn: Turn) -> list[Library]:
         return [self._knowledge, *filter(None, map(self._files.library, turn.state.documents))]
@@ -89,8 +95,16 @@ class Finder:
         hits = [hit for library in self.libraries(turn) for hit in library.search.hits(self.analysed(turn, text))]
         return max((max(hit.signals["title meaning"], hit.signals["meaning in context"]) for hit in hits), default=0)
 
+    def is_for_tables(self, turn: Turn) -> bool:
+        return bool(self._graphs.seen_with(turn.message.scopes)) and _is_computed(self.best_attempt(turn, turn.text))
+
     def topics_near(self, question: Question) -> list[str]:
         return nearest_topics(self._knowledge.search.hits(question))
+
+
+def _is_computed(attempt: Attempt) -> bool:
+    """A query places every word of its question, so one that succeeds needs nothing from the conversation."""
+    return bool(attempt.accepted) and attempt.accepted[0].route == "graph"
 
 
 def _holds(answer: Candidate, text: str) -> bool:

@@ -14,6 +14,7 @@ from nlu.builtin import Builtin
 from nlu.followups.resolving import asks_to_go_on
 from retrieval.passages import Passage
 
+_LINES_A_PAGE = 20
 _WORTH_OFFERING = 0.2  # the user knows that this is a second best
 
 
@@ -53,6 +54,14 @@ class AboutLastAnswer:
 
     def _more(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
         """What the user has not seen under the same heading: first what follows the answer, then what precedes it."""
+        if last.further:
+            page, rest = last.further[:_LINES_A_PAGE], last.further[_LINES_A_PAGE:]
+            text = "\n".join([*page, *([turn.say("table_further", count=len(rest))] if rest else [])])
+            values = tuple(line.removeprefix("• ") for line in page)
+            listed = Candidate(
+                "graph", 1, text, values, (source,), further=tuple(rest), selection=tuple(last.selection)
+            )
+            return self._questions.present(turn, last.question, listed)
         seen = turn.state.seen
         section = [
             entry for library in self._finder.libraries(turn) for entry in library.around(source, turn.message.scopes)

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from core.answers import Source, Step
+from core.answers import Selection, Source, Step
 from core.text.sentences import fingerprint, sentences
 from nlu.followups.context import Context
 
@@ -40,6 +40,8 @@ class LastAnswer(BaseModel):
     source: Source | None = None
     rejected: list[str] = []  # passages that the user called wrong
     steps: list[Step] = []
+    further: list[str] = []  # the rest of a long list
+    selection: list[Selection] = []
 
 
 class Played(BaseModel):

@@ -15,7 +15,7 @@ from generation.wording import word_answer
 from nlu.facts import with_facts
 from nlu.followups.context import remember
 from nlu.followups.ellipsis import is_elliptical
-from nlu.question import mood
+from nlu.question import is_question, mood
 from nlu.splitting import is_unfinished, separate_questions
 
 _CANDIDATES_TRACED = 5
@@ -61,6 +61,8 @@ class Questions:
             return False
         if is_elliptical(turn.text) and turn.state.last_source:
             return self.can_answer(turn)
+        if likeness < _LIKE_A_REQUEST + 0.1 * is_question(turn.text) and self._finder.is_for_tables(turn):
+            return True
         rival, allowance = self._finder.likeness(turn, turn.text), _ALLOWANCE.get(mood(turn.text))
         if allowance is None:
             return rival > likeness and self.can_answer(turn)
@@ -77,13 +79,20 @@ class Questions:
 
     def present(self, turn: Turn, question: str, answer: Candidate, rejected: Sequence[str] = ()) -> Reply:
         source = answer.sources[0]
-        if turn.profile.answers == "short":
+        if turn.profile.answers == "short" and len(answer.values) == 1:
             answer = replace(answer, text=answer.values[0])
-        elif turn.profile.answers == "full":
+        elif turn.profile.answers == "full" and answer.route != "graph":
             answer = replace(answer, text=max(source.context, answer.text, key=len))
         steps = [Step("step_understood", {"question": question}), *answer.steps]
         steps.append(Step("step_confidence", {"percent": f"{100 * answer.confidence:.0f}"}))
-        turn.state.last = LastAnswer(question=question, source=source, rejected=[*rejected], steps=steps)
+        turn.state.last = LastAnswer(
+            question=question,
+            source=source,
+            rejected=[*rejected],
+            steps=steps,
+            further=[*answer.further],
+            selection=[*answer.selection],
+        )
         turn.state.note_shown(answer.text)
         return Reply(
             parts=word_answer(answer, question, turn.say),
@@ -91,6 +100,8 @@ class Questions:
             confidence=round(answer.confidence, 3),
             values=list(answer.values),
             sources=[*answer.sources, *answer.conflicts],
+            buttons=[Button(title=turn.say("button_more"), says=turn.say("button_more"))] if answer.further else [],
+            buttons_answer_question=bool(answer.further),
             question=question,
             steps=turn.worded(steps),
         )
@@ -99,7 +110,7 @@ class Questions:
         attempt = self._finder.best_attempt(turn, text)
         _trace(turn, attempt)
         missing = with_facts(text, turn.profile.facts)[1] if turn.is_private and attempt.candidates else None
-        if missing and not (attempt.accepted and attempt.accepted[0].route == "faq"):
+        if missing and not (attempt.accepted and attempt.accepted[0].route in ("faq", "graph")):
             turn.state.awaiting_fact = (missing, text)
             return turn.reply(turn.say("fact_needed", key=turn.say.label(missing)), status="asking")
         question, answer = attempt.question, next(iter(attempt.accepted), None)
@@ -115,14 +126,19 @@ class Questions:
     def _referent_choices(self, turn: Turn, text: str, attempt: Attempt) -> list[Button]:
         """After a question about two things, "it" may be either."""
         readings = [attempt.reading, *attempt.reading.alternatives] if attempt.reading else []
-        if len(readings) < 2 or not any(self._finder.attempt(turn, text, reading).accepted for reading in readings):
+        is_computed = attempt.accepted and attempt.accepted[0].route == "graph"
+        if (
+            len(readings) < 2
+            or is_computed
+            or not any(self._finder.attempt(turn, text, reading).accepted for reading in readings)
+        ):
             return []
         return [Button(title=reading.referent, says=reading.text) for reading in readings]
 
     def _remember(self, turn: Turn, text: str, attempt: Attempt, answer: Candidate | None) -> None:
         last, source = turn.state.last_source, answer.sources[0] if answer else None
         moved = (not last or (last.file, last.title) != (source.file, source.title)) if source else None
-        value = answer.values[0] if answer and attempt.question.expects is AnswerType.PERSON else ""
+        value = "".join(answer.values[:1]) if answer and attempt.question.expects is AnswerType.PERSON else ""
         turn.state.context = remember(
             turn.state.context,
             self._finder.spelt(turn, text),
@@ -152,7 +168,8 @@ def _trace(turn: Turn, attempt: Attempt) -> None:
             "route": candidate.route,
             "confidence": round(candidate.confidence, 3),
             "file": candidate.sources[0].file,
-            "value": candidate.values[0][:200],
+            "value": ", ".join(candidate.values[:10])[:200],
+            "query": candidate.query[:2000],
             "evidence": {name: round(float(value), 3) for name, value in candidate.evidence.items()},
         }
         for candidate in attempt.candidates[:_CANDIDATES_TRACED]

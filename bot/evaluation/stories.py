@@ -11,8 +11,8 @@ from bot.dialogue.exchange import Message
 from bot.evaluation.cases import Case, Span
 from bot.evaluation.scoring import Result
 from bot.store.conversations import Address
+from core.files.yaml import Node, read_yaml
 from nlu.rasa.flows import ANY_VALUE, named_values
-from nlu.rasa.source import Node, read_yaml
 from nlu.rasa.training import read_example
 
 

@@ -8,18 +8,32 @@ from typing import Literal
 from core.answers import Place
 
 BULLET = "• "
+SEVERAL = "\x1f"  # between the values of one cell
 UNRANKED = 9  # the level of a line that is a heading only by its looks
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff\ufffe\x00\x02"))
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 @dataclass(frozen=True)
+class Sheet:
+    """A table of data, as text."""
+
+    name: str
+    header: list[str]
+    rows: list[list[str]]
+    numbers: list[int]  # of the rows in the file, where it has them
+    is_exact: bool = False  # it says itself what its rows are, and the first column names them
+    place: Place | None = None  # in a document
+
+
+@dataclass(frozen=True)
 class Block:
-    kind: Literal["heading", "paragraph", "item", "row", "pair"]
+    kind: Literal["heading", "paragraph", "item", "row", "pair", "table"]
     text: str
     level: int = 0  # of a heading; 1 is the outermost
     place: Place | None = None  # page, slide or row, in formats that have them
     question: str = ""  # of a pair, whose text is the answer
+    sheet: Sheet | None = None  # of a table, which has no text
 
 
 def tidy(text: str) -> str:

@@ -18,6 +18,8 @@ READERS = {
     ".pptx": "core.files.slides:read_slides",
     ".csv .tsv": "core.files.sheets:read_csv",
     ".xlsx .xlsm": "core.files.sheets:read_workbook",
+    ".json .jsonl .ndjson": "core.files.records:read_records",
+    ".ttl .nt": "core.files.rdf:read_rdf",
 }
 _MEDIA = {
     "photo": ".jpg .jpeg .png .webp .gif .bmp .tif .tiff .avif .heic .heif",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.answers import Place
-from core.files.blocks import BULLET, UNRANKED, Block
+from core.files.blocks import BULLET, UNRANKED, Block, Sheet
 
 _BULLET = re.compile(r"[•◦▪■●○‣·\uf0b7\uf0a7]\s*|[-*–]\s+")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s|[a-zа-я]\)\s")
@@ -23,13 +23,14 @@ class Line:
     heading_level: int = 0
     place: Place | None = None
     is_row: bool = False  # of a table, already worded
+    sheet: Sheet | None = None
 
 
 def line_blocks(lines: Sequence[Line]) -> list[Block]:
     blocks: list[Block] = []
     for number, line in enumerate(lines):
         if line.is_row:
-            blocks.append(Block("row", line.text, place=line.place))
+            blocks.append(Block("table" if line.sheet else "row", line.text, place=line.place, sheet=line.sheet))
         elif blocks and not lines[number - 1].is_row and _continues(blocks[-1], lines[number - 1], line):
             last = blocks[-1]
             joint = "" if re.search(r"\w-$", last.text) else " "

@@ -124,7 +124,8 @@ def _lines(page: list[_Printed], number: int, levels: dict[float, int]) -> Itera
             rows = table_blocks(aligned([line.cells for line in run]), headed=run[0].bold and not run[1].bold)
             place = Place("page", str(number))
             yield from (
-                Line(f"{row.question} {row.text}".strip(), False, True, place=place, is_row=True) for row in rows
+                Line(f"{row.question} {row.text}".strip(), False, True, place=place, is_row=True, sheet=row.sheet)
+                for row in rows
             )
         else:
             yield from _prose(run, number, levels)

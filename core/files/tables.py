@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from core.answers import Place
 from core.files.blocks import Block, tidy
+from core.files.grids import data_sheet
 
 Grid = Sequence[Sequence[str]]
 
@@ -42,7 +43,11 @@ def table_blocks(grid: Grid, *, headed: bool = False, place: Place | None = None
         ]
     else:
         lines = [(": " if len(row) == 2 else "; ").join(cell.rstrip(":") for cell in row if cell) for row in rows]
-    return [Block("row", line, place=place) for line in lines]
+    sheet = (
+        data_sheet(rows) if len(rows) > 2 and len(set(map(len, rows))) == 1 and (headed or len(rows[0]) > 2) else None
+    )
+    whole = [Block("table", "", place=place, sheet=sheet)] if sheet else []
+    return [*(Block("row", line, place=place) for line in lines), *whole]
 
 
 def _labelled(name: str, cell: str) -> str:

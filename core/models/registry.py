@@ -4,6 +4,7 @@ from core.models.ocr import Ocr
 from core.models.reader import Reader
 from core.models.reranker import Reranker
 from core.models.speaker import Speaker
+from core.models.tagger import NameTagger
 from core.models.viewer import Viewer
 from core.models.whisper import Recogniser
 from core.settings import Settings
@@ -21,5 +22,6 @@ class Models:
         self.reranker = Reranker(settings.reranker, budget)
         self.recogniser = Recogniser(settings.recogniser, budget)
         self.viewer = Viewer(settings.viewer, budget)
+        self.tagger = NameTagger(settings.name_tagger, budget)
         self.ocr = Ocr(budget)
         self.speakers = {language: Speaker(name, budget) for language, name in settings.voices.items()}

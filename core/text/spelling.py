@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache, lru_cache
 
 from rapidfuzz import process
@@ -26,13 +26,16 @@ class Speller:
         self._choices = sorted(self._known)
         self._correct_word = lru_cache(maxsize=4096)(self._nearest)
 
-    def correct(self, text: str, others: Sequence["Speller"] = ()) -> str:
+    def __contains__(self, word: object) -> bool:
+        return word in self._known
+
+    def correct(self, text: str, others: Sequence[Container[str]] = ()) -> str:
         """Words that one of the `others` knows are left alone too."""
 
         def corrected(found: re.Match[str]) -> str:
             word = fold(found[0])
             # Capitals are an acronym, or a letter as in "vitamin R".
-            if found[0].isupper() or any(word in other._known for other in others):
+            if found[0].isupper() or any(word in other for other in others):
                 return found[0]
             better = self._correct_word(word)
             if found[0].istitle() and found.start() and better not in self._known:  # a name

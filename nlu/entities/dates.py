@@ -5,11 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from core.text.calendar import MONTHS
 from core.text.quantities import NUMBER_WORDS, number_value
 
-_MONTHS = """jan(?:uary)?|январ[ьяе] feb(?:ruary)?|феврал[ьяе] mar(?:ch)?|март[ае]? apr(?:il)?|апрел[ьяе] may|ма[йяе]
-    june?|июн[ьяе] july?|июл[ьяе] aug(?:ust)?|август[ае]? sep(?:t|tember)?|сентябр[ьяе] oct(?:ober)?|октябр[ьяе]
-    nov(?:ember)?|ноябр[ьяе] dec(?:ember)?|декабр[ьяе]""".split()
 _WEEKDAYS = """mon(?:day)?|понедельник[а]?|пн tue(?:s|sday)?|вторник[а]?|вт wed(?:nesday)?|сред[аыу]|ср
     thu(?:r|rs|rsday)?|четверг[а]?|чт fri(?:day)?|пятниц[аыу]|пт saturday|^sat$|суббот[аыу]|сб
     sunday|^sun$|воскресень[ея]|вс""".split()
@@ -17,7 +15,7 @@ _NAMED_DAYS = {
     "day after tomorrow": 2, "послезавтра": 2, "tomorrow": 1, "tmrw": 1, "tomorow": 1, "tommorow": 1, "завтра": 1,
     "today": 0, "tonight": 0, "сегодня": 0, "yesterday": -1, "позавчера": -2, "вчера": -1,
 }  # fmt: skip
-_MONTH, _WEEKDAY = f"(?P<month>{'|'.join(_MONTHS)})", f"(?P<weekday>{'|'.join(_WEEKDAYS)})"
+_MONTH, _WEEKDAY = f"(?P<month>{'|'.join(MONTHS)})", f"(?P<weekday>{'|'.join(_WEEKDAYS)})"
 _COUNT = rf"(?P<count>\d{{1,3}}|an?|{'|'.join(NUMBER_WORDS)})"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|-?го|-?е)?"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d))?"
@@ -66,7 +64,7 @@ def _upcoming(day: int, month: int, year: str | None, today: date) -> Period:
 
 
 def _written(match: re.Match[str], today: date) -> Period:
-    month = int(match["month"]) if match["month"].isdecimal() else _number_of(_MONTHS, match["month"]) + 1
+    month = int(match["month"]) if match["month"].isdecimal() else _number_of(MONTHS, match["month"]) + 1
     return _upcoming(int(match["day"]), month, match["year"], today)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from nlu.rasa.source import Node
+from core.files.yaml import Node
 
 REQUESTED_SLOT = "requested_slot"
 _SLOT_TYPES = {"text", "bool", "categorical", "float", "list", "any"}

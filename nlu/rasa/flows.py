@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal
 
-from nlu.rasa.source import Node
+from core.files.yaml import Node
 
 ANY_VALUE = ...  # a slot or an entity that is named without a value
 _MOST_PATHS = 2000

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.files.yaml import Node, read_yaml
 from nlu.rasa.domain import Domain
 from nlu.rasa.flows import Flow, read_rules, read_stories
-from nlu.rasa.source import Node, read_yaml
 from nlu.rasa.training import TrainingData
 
 RASA_INTENTS = ("restart", "session_start")  # each runs the action of its name

@@ -19,6 +19,10 @@ def convert_classifier(source: str, folder: Path) -> None:
     _convert(transformers.AutoModelForSequenceClassification, source, folder, lambda output: output[0])
 
 
+def convert_tagger(source: str, folder: Path) -> None:
+    _convert(transformers.AutoModelForTokenClassification, source, folder, lambda output: output[0])
+
+
 def convert_reader(source: str, folder: Path) -> None:
     _convert(transformers.AutoModelForQuestionAnswering, source, folder, lambda output: torch.stack(output[:2], -1))
 

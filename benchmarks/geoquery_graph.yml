@@ -1,0 +1,14 @@
+annotations:
+  - {say: [major cities, major city, big cities], property: city.population, above: 150000}
+  - {say: [major rivers, major river], property: river.length, above: 750}
+  - {say: [major lakes], property: lake.area, above: 750}
+  - {say: [how many people live in $x, people, citizens, inhabitants, residents], property: population}
+  - {say: [run through, runs through, running through, flow through, flows through, pass through], property: traverse}
+  - {say: [cross, crosses, washed by, lie on], property: traverse}
+  - {say: [next to, adjacent, neighboring, neighbor, surround, surrounding, adjoin], property: border}
+  - {say: [high point, highest spot, highest peak], property: highest_point}
+  - {say: [lowest spot], property: lowest_point}
+  - {say: [town], property: city_name}
+  - {say: [square kilometers], property: area}
+  - {say: [america, the country, the nation], value: usa}
+  - {say: [dc], value: district of columbia}

@@ -1,0 +1,39 @@
+"""How far to trust the best reading of a question."""
+
+import math
+from collections.abc import Sequence
+
+from core.calibration import probability
+from graph.graph import Reading
+
+CONFIDENCE = "table answer"
+_INCOMPLETE = 0.3
+_DISQUALIFYING = {"unplaced", "value_ignored", "number_ignored", "operation_ignored", "echo", "wrong_type"}
+_DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabelled_link twice unlisted
+    has_any unlike_measure faint_measure out_of_range by_order all_beyond ranks_another_noun most_rows
+    head_disagrees unnamed_output unnamed_measure amount_unanswered counts_rows summed_unasked bare_yes_no
+    yes_no_listed whole_row repeated total_ignored column_ignored verb_unplaced unconditional nested
+    nested_inside empty denied several several_figures counted_one tied padding rows_renamed year_ignored
+    not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates""".split()
+
+
+def doubts(readings: Sequence[Reading]) -> dict[str, float]:
+    best, signals = readings[0], readings[0].signals
+    rivals = [one for one in readings[1:] if set(one.result.values) != set(best.result.values)]
+    found = {name: min(2, signals.get(name, 0)) for name in _DOUBTS}
+    return found | {
+        "contested": math.exp(2 * (rivals[0].draft.score - best.draft.score)) if rivals else 0,
+        "any_guess": signals.get("guessed", 0) > 0.35,
+        "verb_for_column": "verb_unplaced" in signals and "typed" in signals,
+        "little_placed": 1 / (1 + signals.get("placed", 0) + signals.get("absorbed", 0) + signals.get("typed", 0)),
+        "faint_type": 1 - min(1, signals["typed"]) if "typed" in signals else 0,
+    }
+
+
+def is_complete(reading: Reading) -> bool:
+    """Every content word has a place. If not, the query answers some other question, however likely it looks."""
+    return not any(name in _DISQUALIFYING for name, _ in reading.draft.signals)
+
+
+def confidence(readings: Sequence[Reading]) -> float:
+    return probability(CONFIDENCE, doubts(readings)) * (1 if is_complete(readings[0]) else _INCOMPLETE)

@@ -1,0 +1,1 @@
+"""What the words of a question may stand for: values, columns and operations."""

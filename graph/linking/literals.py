@@ -1,0 +1,117 @@
+"""The numbers, dates and times in a question."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from core.text.calendar import NO_YEAR, find_date, month_named
+from core.text.units import convert, unit_named
+from graph.linking.tokens import Token
+from graph.loading.cells import CURRENCIES, clock_minutes
+from graph.tables import Column
+
+_MULTIPLES = {"k": 1e3, "thousand": 1e3, "тыс": 1e3, "тысяч": 1e3, "million": 1e6, "млн": 1e6, "billion": 1e9}
+_DAYS = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "сегодня": 0, "завтра": 1, "вчера": -1}
+_SHIFTS = {"this": 0, "last": -1, "next": 1, "этом": 0, "прошлом": -1, "следующем": 1}
+
+
+@dataclass(frozen=True)
+class Literal:
+    start: int
+    end: int
+    kind: str  # number, time, date, or month and day, which have no year
+    low: float
+    high: float
+    unit: str = ""
+
+    def range_in(self, column: Column) -> tuple[float, float] | None:
+        """In the column's own terms, or None where the two cannot be compared."""
+        if column.kind == "date":
+            years = {term // 10_000 for term in column.shown if isinstance(term, float)}
+            if self.kind in ("month", "day"):
+                return (min(years) * 10_000 + self.low, min(years) * 10_000 + self.high) if len(years) == 1 else None
+            if self.kind == "number" and self.is_year:
+                return self.low * 10_000, self.high * 10_000 + 1231
+        if column.kind == "time" and self.kind == "number" and not self.unit and self.low <= 24:
+            hours = self.low + 12 * (60 * self.low < min(term for term in column.shown if isinstance(term, float)) - 60)
+            return 60 * hours, 60 * hours
+        if column.kind != self.kind:
+            return None
+        if not self.unit or self.unit == column.unit.partition(" ")[0]:
+            return self.low, self.high
+        if self.unit == "pound" and column.unit != "gram" and column.unit != "kilogram":  # money
+            return (self.low, self.high) if column.unit[:3] in ("", "GBP") else None
+        if not column.unit:
+            return None if column.is_years else (self.low, self.high)
+        value = convert(self.low, self.unit, column.unit) if unit_named(self.unit) and unit_named(column.unit) else None
+        return None if value is None else (value, value)
+
+    @property
+    def is_year(self) -> bool:
+        return self.kind == "number" and not self.unit and 1500 < self.low < 2100 and self.low.is_integer()
+
+
+def find_literals(tokens: Sequence[Token], text: str, today: date) -> list[Literal]:
+    found: list[Literal] = []
+    for literal in (*_dates(tokens, text), *_periods(tokens, today), *_numbers(tokens)):
+        if not any(literal.start < other.end and other.start < literal.end for other in found):
+            found.append(literal)
+    return sorted(found, key=lambda literal: literal.start)
+
+
+def _serial(day: date) -> float:
+    return float((day.year if day.year != NO_YEAR else 0) * 10_000 + day.month * 100 + day.day)
+
+
+def _dates(tokens: Sequence[Token], text: str) -> Iterator[Literal]:
+    offset = 0
+    while found := find_date(text[offset:]):
+        day, start, end = found[0], offset + found[1], offset + found[2]
+        if inside := [n for n, token in enumerate(tokens) if start <= token.start < end]:
+            yield Literal(
+                inside[0], inside[-1] + 1, "day" if day.year == NO_YEAR else "date", _serial(day), _serial(day)
+            )
+        offset = end
+
+
+def _periods(tokens: Sequence[Token], today: date) -> Iterator[Literal]:
+    for n, token in enumerate(tokens):
+        before, after = tokens[n - 1].text if n else "", tokens[n + 1] if n + 1 < len(tokens) else token
+        if token.text in _DAYS:
+            day = _serial(today + timedelta(_DAYS[token.text]))
+            yield Literal(n, n + 1, "date", day, day)
+        elif before in _SHIFTS and (unit := unit_named(token.text)) in ("week", "month", "year"):
+            yield Literal(n - 1, n + 1, "date", *_period(today, unit, _SHIFTS[before]))
+        elif (month := month_named(token.text)) and (token.text != "may" or (n and before != "i")):
+            year = after.number if after.number and 1500 < after.number < 2100 else 0
+            first = year * 10_000 + month * 100.0
+            yield Literal(n, n + 1 + bool(year), "date" if year else "month", first, first + 31)
+        elif token.number and token.number % 10 == 0 and after.text == "s" and after.start == token.end:
+            decade = token.number if token.number > 1500 else 1900 + token.number
+            yield Literal(n, n + 2, "number", decade, decade + 9)
+
+
+def _period(today: date, unit: str | None, shift: int) -> tuple[float, float]:
+    if unit == "week":
+        monday = today + timedelta(7 * shift - today.weekday())
+        return _serial(monday), _serial(monday + timedelta(6))
+    year, month = divmod(today.year * 12 + today.month - 1 + shift, 12)
+    first = (today.year + shift) * 10_000.0 if unit == "year" else year * 10_000.0 + (month + 1) * 100
+    return first, first + (1231 if unit == "year" else 31)
+
+
+def _numbers(tokens: Sequence[Token]) -> Iterator[Literal]:
+    for n, token in enumerate(tokens):
+        following = [other.text for other in tokens[n + 1 : n + 3]] + ["", ""]
+        has_half = following[0] in ("am", "pm")
+        if (
+            minutes := clock_minutes({"noon": "12:00"}.get(token.text, token.text) + following[0] * has_half)
+        ) is not None:
+            yield Literal(n, n + 1 + has_half, "time", minutes, minutes)
+        elif token.number is not None:
+            multiplied = following[0] in _MULTIPLES
+            value, word = token.number * _MULTIPLES.get(following[0], 1), following[multiplied]
+            sign = CURRENCIES.get(tokens[n - 1].text, "") if n and not tokens[n - 1].text.isalpha() else ""
+            unit = "" if sign or not word else unit_named(word) or CURRENCIES.get(word, "")
+            has_tail = bool(unit) or word in ("st", "nd", "rd", "th", "%", "percent")
+            yield Literal(n - bool(sign), n + 1 + multiplied + has_tail, "number", value, value, sign or unit)

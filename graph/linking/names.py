@@ -1,0 +1,128 @@
+"""Which columns a word may name: by its stem, its root, its dimension, a synonym or its meaning."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+from rapidfuzz.distance import OSA, Prefix
+
+from core.models.embedder import Embedder
+from core.models.network import Floats
+from core.models.registry import Models
+from core.text.frequency import RARE, zipf
+from core.text.words import CYRILLIC, FUNCTION_WORDS, words
+from graph.linking import wordnet
+from graph.linking.dimensions import DIMENSIONS, fit
+from graph.linking.tokens import key, keys
+from graph.tables import Column
+
+BY_KIND, SURE, POSSIBLE = 0.9, 0.85, 0.3
+_MINOR = set(keys("name id no number of the in per is has название")) | {key(word) for word in FUNCTION_WORDS}
+_ANY_ROW = set(keys("item product thing entry row record option one name title товар позиция вариант штука название"))
+# The cosines at which a word begins to be a column's name, and is as near as meaning alone can bring it.
+_ENGLISH_RANGE, _MULTILINGUAL_RANGE = (0.25, 0.75), (0.55, 0.95)
+_BY_MEANING = 0.8
+_SYNONYMS = [
+    set(keys(group))
+    for group in (
+        "quantity qty units count количество", "stock left inventory available availability остаток наличие",
+        ("type kind category sort genre group тип вид категория "
+        "группа форма"), "phone telephone mobile tel телефон", "colour color",
+        "manufacturer brand maker make made makes производитель бренд производит",
+    )
+]  # fmt: skip
+
+
+def title_of(name: str) -> str:
+    return " ".join(words(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
+class Names:
+    def __init__(self, columns: Sequence[Column], models: Models) -> None:
+        self._columns, self._models = columns, models
+        self.titles = {column: self._major_words(column) for column in columns}
+        self._words = {column: self._all_words(column) for column in columns}
+        self._known = {word for known in self._words.values() for word in known}
+        self._is_english = all(column.name.isascii() or not CYRILLIC.search(column.name) for column in columns)
+        self.by_letters = lru_cache(maxsize=4096)(self._by_letters)
+        self.by_meaning = lru_cache(maxsize=4096)(self._by_meaning)
+        self._vectors = cache(self._embed)
+
+    def __contains__(self, word: object) -> bool:
+        return key(str(word)) in self._known
+
+    def _major_words(self, column: Column) -> set[str]:
+        title = set(keys(title_of(re.sub(r"\(.*\)", "", column.name))))
+        return {word for word in title - _MINOR if word.isalnum()} or title
+
+    def _all_words(self, column: Column) -> dict[str, float]:
+        """Its own title, and more faintly the kind of thing that it holds."""
+        domain, table = column.domain, column.table
+        kinds = (
+            {*self._major_words(domain), *keys(title_of(domain.table.name))} if domain is domain.table.key else set()
+        )
+        if column is not domain and domain is not domain.table.key:
+            kinds = set(keys(title_of(domain.table.name)))
+        found = dict.fromkeys(_ANY_ROW, 0.6) if column is table.key else {}
+        found |= dict.fromkeys(kinds - _MINOR, 1.0 if column is domain else BY_KIND)
+        found |= {word: 0.7 for word in keys(title_of(column.name)) if word not in _MINOR or word in ("id", "number")}
+        return found | dict.fromkeys(self.titles[column], 1.0)
+
+    def _by_letters(self, word: str) -> dict[Column, float]:
+        stem = key(word)
+        akin = {other: 0.88 for group in _SYNONYMS if stem in group for other in group & self._known}
+        akin |= {other: how for other in self._known if (how := _likeness(word, stem, other))}
+        found = {
+            column: max(how * akin.get(other, 0) for other, how in known.items())
+            for column, known in self._words.items()
+            if known
+        }
+        if max(found.values(), default=0) < SURE:
+            related = {key(other) for other in wordnet.related(word)}
+            found |= {
+                column: 0.7 for column, title in self.titles.items() if title & related and found.get(column, 0) < 0.7
+            }
+        for name, dimension in DIMENSIONS.items():
+            if stem in keys(dimension.nouns):
+                found |= {column: max(found.get(column, 0), 0.95 * fit(name, column)) for column in self._columns}
+        return {column: how for column, how in found.items() if how > 0}
+
+    def _by_meaning(self, word: str) -> dict[Column, float]:
+        english = self._is_english and word.isascii()
+        embedder = self._models.english if english else self._models.multilingual
+        low, high = _ENGLISH_RANGE if english else _MULTILINGUAL_RANGE
+        cosines = (self._vectors(embedder) @ embedder.embed(word)).max(axis=0)
+        nearness = _BY_MEANING * np.clip((cosines - low) / (high - low), 0, 1)
+        found = {column: float(how) for column, how in zip(self._columns, nearness, strict=True) if how > 0.1}
+        for total in (column for column in self._columns if self.titles[column] == {"total"}):
+            # A word that is as near to several figures as to any one of them means their total.
+            parts = sorted(found.get(column, 0) for column in total.table.columns if column.kind == "number")
+            found |= {total: parts[-1] + 0.05} if len(parts) > 2 and parts[-2] > parts[-1] - 0.15 > 0 else {}
+        return found
+
+    def _embed(self, embedder: Embedder) -> Floats:
+        """Each column by its title, and by a few of its values, since "Name" says little."""
+        titles = [title_of(column.name).removesuffix(" name") or "name" for column in self._columns]
+        samples = [
+            ", ".join(text[:30] for text, _ in zip(column.shown.values(), range(5), strict=False))
+            if column.kind == "text"
+            else title
+            for column, title in zip(self._columns, titles, strict=True)
+        ]
+        tables = [
+            title_of(column.table.name) if column is column.table.key is column.domain else title
+            for column, title in zip(self._columns, titles, strict=True)
+        ]
+        return np.stack([np.stack([embedder.embed(text) for text in texts]) for texts in (titles, samples, tables)])
+
+
+def _likeness(word: str, stem: str, other: str) -> float:
+    if stem == other:
+        return 1
+    shared = Prefix.similarity(stem, other)
+    if shared >= max(4, 0.75 * min(len(stem), len(other))) and max(len(stem), len(other)) - shared <= 4:
+        return SURE if shared > 4 or shared >= min(len(stem), len(other)) else 0.6
+    if len(other) > 3 and zipf(word) == RARE and OSA.distance(stem, other, score_cutoff=1) == 1:
+        return SURE
+    return 0.6 if len(other) == shared == 3 and (zipf(other) < 4 or len(stem) > 6) else 0  # an abbreviation

@@ -1,0 +1,1 @@
+"""From sheets of text to typed, linked tables."""
