@@ -15,7 +15,8 @@ from graph.extraction.relations import direction, links
 from graph.extraction.template import FieldSpec
 
 KINDS = {"person": "person", "location": "place", "corporation": "organisation", "group": "organisation",
-         "organization": "organisation", "product": "name", "creative-work": "name"}  # fmt: skip
+         "Person": "person", "Org": "organisation", "Location": "place", "LocOrg": "place",
+         "product": "name", "creative-work": "name"}  # fmt: skip
 # A template such as an operator would write: model-written, from the relations' names alone.
 WORDINGS = {
     "Cause-Effect": (

@@ -9,7 +9,7 @@ from core import limits
 from core.answers import Ask, Candidate, Question, Source, Step
 from core.text.words import fold
 from graph import followups, wording
-from graph.confidence import confidence, is_complete
+from graph.confidence import confidence, is_loose
 from graph.graph import Graph, Graphs, Reading
 from graph.query import Query
 from graph.sparql import Result
@@ -34,13 +34,13 @@ class GraphAnswerer:
             for text, earlier in followups.wordings(question, graph)
         ]
         readings = max(filter(None, options), key=confidence, default=None)
-        if not readings or not _is_recorded(readings[0]):
+        if not readings:
             return []
         best = followups.narrowed(readings[0], question, graph)
         candidate = self._candidate(graph, best, confidence(readings), self._catalogue(question.language))
-        if candidate.sources[0].context in question.rejected:
+        if not (candidate.values or _may_be_none(best.query)) or candidate.sources[0].context in question.rejected:
             return []
-        return [candidate if is_complete(best) else _chosen_by_text(candidate, best, question, ask)]
+        return [_chosen_by_text(candidate, best, question, ask) if is_loose(best) else candidate]
 
     def _candidate(self, graph: Graph, reading: Reading, sureness: float, say: wording.Say) -> Candidate:
         query, result = reading.query, reading.result
@@ -83,11 +83,8 @@ class GraphAnswerer:
         )
 
 
-def _is_recorded(reading: Reading) -> bool:
+def _may_be_none(query: Query) -> bool:
     """An empty cell says that nobody wrote the answer down, and not that there is none."""
-    query, result = reading.query, reading.result
-    if result.values or query.aggregate in ("count", "exists"):
-        return True
     wanted = query.outputs[0]
     is_a_list = wanted.column.kind == "text" and (
         wanted.column is wanted.column.table.key or wanted.column.domain is not wanted.column

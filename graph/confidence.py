@@ -8,6 +8,7 @@ from graph.graph import Reading
 
 CONFIDENCE = "table answer"
 _INCOMPLETE = 0.3
+_LEAVES_ROOM = 0.75  # for a document that has the very words
 _DISQUALIFYING = {"unplaced", "value_ignored", "number_ignored", "operation_ignored", "echo", "wrong_type"}
 _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabelled_link twice unlisted
     has_any unlike_measure faint_measure out_of_range by_order all_beyond ranks_another_noun most_rows
@@ -32,8 +33,26 @@ def doubts(readings: Sequence[Reading]) -> dict[str, float]:
 
 def is_complete(reading: Reading) -> bool:
     """Every content word has a place. If not, the query answers some other question, however likely it looks."""
-    return not any(name in _DISQUALIFYING for name, _ in reading.draft.signals)
+    signals = reading.signals.keys()
+    # A verb may be the link between two things that are named. With no column named, it is the question.
+    asks_by_verb = (
+        "verb_unplaced" in signals and "guessed_output" not in signals and reading.signals.get("head_agrees", 0) < 0.5
+    )
+    return _DISQUALIFYING.isdisjoint(signals) and not (
+        asks_by_verb and not reading.query.aggregate and not reading.query.extreme
+    )
 
 
 def confidence(readings: Sequence[Reading]) -> float:
-    return probability(CONFIDENCE, doubts(readings)) * (1 if is_complete(readings[0]) else _INCOMPLETE)
+    chance = probability(CONFIDENCE, doubts(readings)) * (1 if is_complete(readings[0]) else _INCOMPLETE)
+    return min(chance, _LEAVES_ROOM) if is_loose(readings[0]) else chance
+
+
+def is_loose(reading: Reading) -> bool:
+    signals = reading.signals
+    return (
+        "verb_unplaced" in signals
+        or "unplaced" in signals
+        or "operation_ignored" in signals
+        or signals.get("guessed", 0) > 0.3
+    )

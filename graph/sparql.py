@@ -62,7 +62,7 @@ class TripleStore:
             f"SELECT DISTINCT ?row {' '.join(outputs)} WHERE {{ {pattern} }} {order} LIMIT {limits.RESULT_ROWS + 1}"
         )
         found = [(int(str(row).rpartition("/")[2]), tuple(terms)) for row, *terms in self._select(sparql)]
-        found = found if order else sorted(found, key=lambda pair: pair[0])
+        found = found if order else sorted(found, key=lambda pair: (pair[0], _place_in_cell(query, *pair)))
         kept = found[: limits.RESULT_ROWS]
         return Result([terms for _, terms in kept], [row for row, _ in kept], sparql, len(found) > len(kept))
 
@@ -133,6 +133,11 @@ class TripleStore:
 
     def _select(self, sparql: str) -> list[tuple[Any, ...]]:
         return [tuple(map(_term, solution)) for solution in self._store.query(sparql)]  # type: ignore[union-attr]
+
+
+def _place_in_cell(query: Query, row: int, terms: tuple[Term, ...]) -> int:
+    """A graph keeps no order among the several values of one cell."""
+    return query.outputs[0].column.cells[row].index(terms[0]) if len(terms) == 1 and not query.outputs[0].via else 0
 
 
 def _term(node: Any) -> Term | None:

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from core.scope import PUBLIC
 from core.settings import load_settings
 from tests.telegram_server import TOKEN
 
+ROOT = Path(__file__).parent.parent
 ASKWELL = str(Path(sys.executable).with_name("askwell"))
 
 
@@ -77,3 +79,7 @@ def serving(folder, telegram, **variables):
             yield process
         finally:
             process.terminate()
+
+
+def examples(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)

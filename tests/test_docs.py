@@ -1,26 +1,22 @@
 """The examples in the manual work."""
 
 import re
-from pathlib import Path
+
+import pytest
 
 from core.settings import Settings
-from tests.helpers import Person, askwell, bot_in, write
-
-ROOT = Path(__file__).parent.parent
+from tests.helpers import ROOT, Person, askwell, bot_in, examples, write
 
 
-def example(page, language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)[1]
-
-
-def test_the_readmes_conversation(customer):
-    for exchange in example("README.md", "text").split("> ")[1:]:
+@pytest.mark.parametrize("page", ["README.md", "docs/tables.md"])
+def test_the_conversations(customer, page):
+    for exchange in examples(page, "text")[0].split("> ")[1:]:
         asked, _, reply = exchange.strip().partition("\n")
         assert customer(asked).text.startswith(reply)
 
 
 def test_the_form_in_ten_lines(tmp_path):
-    form = example("docs/dialogue.md", "yaml")
+    form = examples("docs/dialogue.md", "yaml")[0]
     assert len(form.splitlines()) == 10
     person = Person(bot_in(tmp_path, {"domain.yml": form}))
     assert person("please call me back on friday").text == "What number should we call?"
@@ -29,7 +25,7 @@ def test_the_form_in_ten_lines(tmp_path):
 
 
 def test_the_cases(demo, tmp_path):
-    write(tmp_path, {"cases.jsonl": example("docs/commands.md", "json")})
+    write(tmp_path, {"cases.jsonl": examples("docs/commands.md", "json")[0]})
     assert "5 of 5 passed" in askwell("eval", "--bot", demo.folder.path, tmp_path / "cases.jsonl").stdout
 
 

@@ -11,7 +11,7 @@ from core.media.layout import Piece, Row
 from core.models.registry import Models
 from core.text.script import language_of
 from core.text.shapes import MONEY
-from graph.extraction.table import extract, texts_of
+from graph.extraction.table import Text, extract, texts_of
 from graph.extraction.template import read_template
 from nlu.question import analyse
 from retrieval.folder import scan
@@ -29,7 +29,7 @@ def write_table(given: Path | None, template_path: Path, sources: list[Path], ou
         for path in sources
         for file in ([one.location for one in scan(path, ()).values()] if path.is_dir() else [path])
     ]
-    texts = []
+    texts: list[Text] = []
     for file in show_progress(files, "Reading files"):
         try:
             texts += texts_of(file.name, read_file(file, Perception(models.ocr, models.recogniser)), template.per)

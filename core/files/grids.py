@@ -1,6 +1,7 @@
 """A table of data, found among the title rows, section labels and totals that people put around it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from core import limits
@@ -22,7 +23,8 @@ def data_sheet(grid: Sequence[Sequence[str]], name: str = "") -> Sheet | None:
     if len(grid) > limits.TABLE_ROWS:
         raise UnreadableFileError(f"it is over the limit of {limits.TABLE_ROWS:,} rows")
     rows = [(number, [tidy(cell) for cell in row]) for number, row in enumerate(grid, 1) if any(map(str.strip, row))]
-    width = max((_filled(row) for _, row in rows[:200]), default=0)
+    widths = Counter(filled for _, row in rows[:200] if (filled := _filled(row)) > 1)
+    width = max(widths, key=lambda filled: (widths[filled], filled), default=0)
     start = next((n for n, (_, row) in enumerate(rows[:_HEADER_WITHIN_ROWS]) if _is_wide(row, width)), None)
     if start is None or _is_data(rows[start][1], rows[min(start + 1, len(rows) - 1)][1]):
         return None

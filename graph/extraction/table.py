@@ -47,9 +47,16 @@ def extract(texts: Sequence[Text], template: Template, models: Models, labelled:
 
 def _records(texts: Sequence[Text], template: Template, models: Models, labelled: Labelled) -> list[list[str]]:
     records: dict[object, tuple[str, dict[str, list[Value]]]] = {}
+    headings = {""}
     for number, text in enumerate(texts):
-        body = f"{text.heading}.\n{text.body}" if text.heading else text.body
-        found = {field.name: value for field in template.fields if (value := find_value(field, body, models, labelled))}
+        # What the body says comes before what a heading does, and a repeated heading says nothing new.
+        found = {
+            field.name: value
+            for body in (f"{text.heading}.\n{text.body}" if text.heading not in headings else "", text.body)
+            for field in template.fields
+            if body and (value := find_value(field, body, models, labelled))
+        }
+        headings.add(text.heading)
         title = (
             text.heading
             if template.per == "section" and text.heading

@@ -44,7 +44,7 @@ def _senses(word: str, part: str) -> list[int]:
     lines = _index(_folder() / f"index.{part}")
     for form in (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y"):
         line = "".join(lines[(position := bisect_left(lines, f"{form} ")) : position + 1])
-        if line.startswith(f"{form} "):
+        if form and line.startswith(f"{form} "):
             fields = line.split()
             return [int(offset) for offset in fields[-int(fields[2]) :]]
     return []

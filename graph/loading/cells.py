@@ -95,8 +95,11 @@ def _numbers(name: str, texts: list[str], decimal_comma: bool) -> tuple[Kind, di
     read: dict[str, Term] = dict.fromkeys(_FREE, 0.0)
     matches = {text: found for text in texts if (found := _NUMBER.fullmatch(text))}
     units = {text: _unit((found["sign"] or "").strip(), found["unit"] or "") for text, found in matches.items()}
+    said = re.findall(r"[^\W\d_]+|[^\w\s]", fold(name))
     in_name = [
-        word for word in re.findall(r"[^\W\d_]+|[^\w\s]", fold(name))[1:] if word in CURRENCIES or unit_named(word)
+        word
+        for word in said[1:] or said
+        if word in CURRENCIES or (unit_named(word) and (said[1:] or word.endswith("s")))
     ]
     usual = Counter(filter(None, units.values())).most_common(1)
     unit = usual[0][0] if usual else _unit("", in_name[0]) if in_name else ""

@@ -8,6 +8,7 @@ from core.answers import AnswerType
 from graph.linking.dimensions import fit
 from graph.linking.names import SURE, title_of
 from graph.linking.tokens import Span
+from graph.linking.values import Mention
 from graph.parsing.draft import Draft, Naming
 from graph.parsing.measures import plain_measures
 from graph.query import Query
@@ -53,6 +54,9 @@ def head(draft: Draft) -> int | None:
         *linked.literals,
     ]
     skipped += [one for one in linked.mentions if not draft.has(one)]
+    skipped += [
+        Mention(n, n + 1, {}) for n, token in enumerate(linked.tokens) if token.weight < 1 and not draft.is_free(n)
+    ]
     for cue in linked.of("extreme"):  # the adjective in "the most crowded room"
         if (
             cue.end + 1 < draft.end
@@ -99,7 +103,8 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
         if typed:
             made = made.taking(*made.cues("degree"))
         for naming in namings:
-            yield (named := made.naming(naming, guessed_output=1 - naming.strength))
+            is_a_state = naming.start > 1 and linked.tokens[naming.start - 1].text in ("in", "в") and not named_rows
+            yield (named := made.naming(naming, guessed_output=1 - naming.strength, range_echo=is_a_state and not asks))
             yield from () if inner else _further(named, naming)
         if (typed or is_key or is_measure) and (not inner or at_head >= SURE):
             yield made.noting(
