@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.peers import rows
 from bot.evaluation.measures import contains, token_f1
 from core import calibration
 from core.answers import Candidate, Question
@@ -28,7 +29,14 @@ from retrieval.knowledge import Knowledge
 
 BOTS = sorted(path.parent for path in (Path(__file__).parent / "bots").glob("*/cases.jsonl"))
 # Cases to sample and the weight of each. The fictional bots weigh 1: they are most like real use.
-PUBLIC_SETS = {"squad2": (2000, 0.3), "xquad-en": (614, 0.15), "xquad-ru": (614, 0.1), "covid-faq": (116, 1.5)}
+PUBLIC_SETS = {
+    "squad2": (2000, 0.3),
+    "xquad-en": (614, 0.15),
+    "xquad-ru": (614, 0.1),
+    "xquad-zh": (400, 0.1),
+    "xquad-vi": (200, 0.1),
+    "covid-faq": (116, 1.5),
+}
 NEAR_MISS_WEIGHT = 0.25
 # The direction in which each signal may count. A free fit on so few cases learns some of them backwards.
 AGAINST = {
@@ -62,8 +70,9 @@ def is_right(bot: str, candidate: Candidate, answers: list[str]) -> bool:
     return any(contains(candidate.sources[0].quote if "xquad" in bot else candidate.text, answer) for answer in answers)
 
 
-def judge(folder: Path, size: int, weight: float, models: Models) -> list[Judged]:
-    cases = [json.loads(line) for line in (folder / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
+def judge(folder: Path, size: int, weight: float, models: Models, asked: list[dict] | None = None) -> list[Judged]:
+    """`asked` are questions in another language, with this folder's answers."""
+    cases, group = asked or rows(folder / "cases.jsonl"), folder.name + " from abroad" * bool(asked)
     judged = []
     with tempfile.TemporaryDirectory() as state:
         knowledge = Knowledge(folder / "knowledge", [], Path(state), models)
@@ -79,18 +88,19 @@ def judge(folder: Path, size: int, weight: float, models: Models) -> list[Judged
             return found, [(model_of(one), one.evidence, is_right(folder.name, one, answers)) for one in weighed]
 
         for case in random.Random(1).sample(cases, min(size, len(cases))):
-            text = knowledge.search.speller(PUBLIC).correct(case["question"])
+            text = case["question"] if asked else knowledge.search.speller(PUBLIC).correct(case["question"])
             question = analyse(text, language_of(text) or "en")
-            candidates, rows = ask(question, case["answers"])
-            if rows or not candidates:  # a word-for-word match needs no calibration
-                judged.append(Judged(folder.name, weight, bool(case["answers"]), rows))
+            knowledge.open_to(question.language)
+            candidates, weighed = ask(question, case["answers"])
+            if weighed or not candidates:  # a word-for-word match needs no calibration
+                judged.append(Judged(group, weight, bool(case["answers"]), weighed))
             holding = {
                 found.sources[0].context for found in candidates if is_right(folder.name, found, case["answers"])
             }
             if folder in BOTS and holding:
                 # With its answer taken away, a question is the kind of near miss that real bots meet most.
-                _, rows = ask(replace(question, rejected=frozenset(holding)), case["answers"])
-                judged.append(Judged(folder.name, weight * NEAR_MISS_WEIGHT, False, rows, made_up=True))
+                _, weighed = ask(replace(question, rejected=frozenset(holding)), case["answers"])
+                judged.append(Judged(group, weight * NEAR_MISS_WEIGHT, False, weighed, made_up=True))
     return judged
 
 
@@ -102,9 +112,9 @@ def model_of(candidate: Candidate) -> str:
 def fit(cases: list[Judged]) -> dict[str, dict[str, float]]:
     weights = {}
     for model in sorted({row[0] for case in cases for row in case.candidates}):
-        rows = [(*row[1:], case.weight) for case in cases for row in case.candidates if row[0] == model]
-        signals, labels, sample_weights = zip(*rows, strict=True)
-        names = sorted(signals[0].keys() - {"casual"})
+        examples = [(*row[1:], case.weight) for case in cases for row in case.candidates if row[0] == model]
+        signals, labels, sample_weights = zip(*examples, strict=True)
+        names = sorted(signals[0].keys() - {"casual", "foreign"})
         while True:
             table = [[row[name] for name in names] for row in signals]
             fitted = LogisticRegression(C=10, max_iter=1000).fit(table, labels, np.array(sample_weights))
@@ -152,7 +162,14 @@ def report(cases: list[Judged]) -> None:
 def collect(data: Path) -> list[Judged]:
     models = Models(Settings())
     sets = [(bot, 1000, 1.0) for bot in BOTS] + [(data / name, *share) for name, share in PUBLIC_SETS.items()]
-    return [case for folder, size, weight in sets for case in judge(folder, size, weight, models)]
+    cases = [case for folder, size, weight in sets for case in judge(folder, size, weight, models)]
+    for bot in (bot for bot in BOTS if (bot / "foreign_cases.jsonl").exists()):
+        cases += judge(bot, 1000, 1.0, models, rows(bot / "foreign_cases.jsonl"))
+    for questions, answers in (("ru", "en"), ("zh", "en"), ("en", "ru")):
+        theirs = {case["id"]: case["question"] for case in rows(data / f"xquad-{questions}/cases.jsonl")}
+        asked = [case | {"question": theirs[case["id"]]} for case in rows(data / f"xquad-{answers}/cases.jsonl")]
+        cases += judge(data / f"xquad-{answers}", 200, 0.2, models, asked)
+    return cases
 
 
 def save(weights: dict[str, dict[str, float]]) -> None:

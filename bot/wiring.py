@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.dialogue.assistant import Assistant, Skill
 from bot.dialogue.commands import Commands
+from bot.dialogue.comparisons import ComparisonAnswerer
 from bot.dialogue.finder import Finder
 from bot.dialogue.intake import Intake
 from bot.dialogue.last_answer import AboutLastAnswer
@@ -16,7 +17,9 @@ from bot.dialogue.script.actions import ActionServer
 from bot.dialogue.script.director import Director
 from bot.dialogue.sent_files import SentFiles
 from bot.dialogue.small_talk import SmallTalk
+from bot.dialogue.solving import Solving
 from bot.dialogue.speech import Speech
+from bot.dialogue.summaries import Summaries
 from bot.dialogue.two_parts import TwoPartAnswerer
 from bot.folder import BotFolder
 from bot.store.database import Database
@@ -24,7 +27,10 @@ from core.answers import Answerer
 from core.models.registry import Models
 from core.scope import PUBLIC
 from core.settings import Settings
-from generation.catalogue import Catalogue
+from generation.catalogue import load_catalogue
+from generation.composer import Composer
+from generation.llm import Llm
+from generation.support import Checker
 from graph.answerer import GraphAnswerer
 from graph.graph import Graphs, check_exclusions
 from graph.outside import OutsideAnswerer
@@ -39,6 +45,7 @@ from retrieval.indexer import Changes
 from retrieval.knowledge import Knowledge
 from retrieval.names import own_names
 from retrieval.sent import SentDocumentAnswerer
+from solver.answerer import Solver
 from vqa.answerer import PhotoAnswerer
 
 
@@ -63,6 +70,8 @@ class Bot:
         if any(file.language == "en" and file.passages + file.pairs for file in self.knowledge.search.files.values()):
             self.models.reranker.load()
             self.models.reader.load()
+            for model in (self.models.writer, self.models.judge) if self.settings.generate else ():
+                model.fetch()
 
 
 def build_bot(
@@ -77,17 +86,20 @@ def build_bot(
 
     files, teaching = SentFiles(database, models), read_teaching(folder.path)
     check_exclusions(teaching, knowledge.table_files(), knowledge.index.sheets)
+    say = load_catalogue(folder.path).in_(settings.language or knowledge.main_language())
+    composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=settings.generate)
     graphs = Graphs(knowledge.table_files, knowledge.index.sheets, teaching, models)
     answerers: list[Answerer] = [
         SentDocumentAnswerer(files.library, models),
         FaqAnswerer(knowledge, models.reranker),
         OutsideAnswerer(teaching.outside),
-        GraphAnswerer(graphs, Catalogue),
+        GraphAnswerer(graphs, say.in_),
+        ComparisonAnswerer(composer),
         DocumentAnswerer(knowledge, models.reader, models.reranker),
         TwoPartAnswerer(),
     ]
     finder = Finder(Router(answerers, settings.min_confidence), knowledge, files, graphs)
-    questions = Questions(finder, settings.contact)
+    questions = Questions(finder, composer, settings.contact)
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder)
     action_url = settings.action_server or project.action_server
@@ -96,9 +108,11 @@ def build_bot(
     director = Director(
         project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
     )
+    solving, summaries = Solving(Solver(), finder), Summaries(database, finder, questions, composer)
     skills: list[Skill] = [
         Commands(database),
-        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, director.resume),
+        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, director.resume, composer.llm),
+        lambda turn: (reply := solving(turn) or summaries(turn)) and director.resume(turn, reply),
         director,
         small_talk,
         about_last_answer,
@@ -109,7 +123,5 @@ def build_bot(
     intake = Intake(
         files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), director.resume
     )
-    assistant = Assistant(
-        database, parser, intake, skills, Speech(models.speakers), settings.language or knowledge.main_language()
-    )
+    assistant = Assistant(database, parser, intake, skills, Speech(models.speakers), say)
     return Bot(folder, settings, models, knowledge, graphs, changes, project, parser, database, assistant)

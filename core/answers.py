@@ -44,6 +44,7 @@ class Source:
     context: str = ""  # the whole passage around the quote
     scope: str = EVERYONE
     title: str = ""  # the passage's heading, or its FAQ question
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class Candidate:
     further: tuple[str, ...] = ()  # lines that did not fit, for "more"
     selection: tuple[Selection, ...] = ()
     query: str = ""  # for the trace
+    waits_with: str = ""  # set where `text` asks for a missing value: the words to put before the reply
 
 
 Ask = Callable[[Question], Candidate | None]

@@ -33,7 +33,7 @@ class Settings(BaseSettings):
     )
 
     name: str = ""
-    language: Literal["en", "ru"] | None = None
+    language: str | None = Field(None, pattern="^[a-z]{2}$")
     greeting: str = ""
     examples: list[str] = []
     contact: str = ""
@@ -49,11 +49,20 @@ class Settings(BaseSettings):
     action_server: str = ""
     rasa_server: str = ""
 
+    generate: bool = True
+    llm_url: str = ""
+    llm_model: str = ""
+    llm_key: SecretStr | None = None
+    llm_seconds: float = Field(8, gt=0)
+    llm_photos: bool = False
+
     english_embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     intent_embedder: str = "sentence-transformers/all-mpnet-base-v2"
     reader: str = "deepset/roberta-base-squad2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    writer: str = "google/flan-t5-base"
+    judge: str = "cross-encoder/nli-deberta-v3-xsmall"
     name_tagger: str = "dslim/bert-base-NER"
     recogniser: str = "openai/whisper-small"
     viewer: str = "Salesforce/blip-vqa-base"

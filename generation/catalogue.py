@@ -1,25 +1,68 @@
-"""The bot's own sentences, from data/messages."""
+"""The bot's own sentences: data/messages, and over them the operator's messages/ folder."""
 
 import tomllib
-from functools import cache
+from collections.abc import Mapping
+from pathlib import Path
+from string import Formatter
 
 import data
+from core.errors import AskwellError, UnreadableFileError
+from core.files.decoding import read_text
 
-LANGUAGES = sorted(path.stem for path in (data.FOLDER / "messages").glob("*.toml"))
+Messages = Mapping[str, Mapping[str, str]]  # by language
 
 
 class Catalogue:
-    def __init__(self, language: str) -> None:
-        self.language = language if language in LANGUAGES else "en"
+    """The sentences of one language. What it lacks is said in English."""
+
+    def __init__(self, messages: Messages, language: str = "en") -> None:
+        self._messages = messages
+        self.language = language if language in messages else "en"
+
+    @property
+    def languages(self) -> list[str]:
+        return sorted(self._messages)
+
+    def in_(self, language: str) -> "Catalogue":
+        return Catalogue(self._messages, language)
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return messages(self.language)[key].format(**values)
+        return self._messages[self.language][key].format(**values)
 
-    def label(self, name: str) -> str:
-        """The word for a fact or a slot, where there is one."""
-        return messages(self.language).get(f"key_{name}", name)
+    def label(self, name: str, kind: str = "key") -> str:
+        """The word for a fact, a slot or a language, where there is one."""
+        return self._messages[self.language].get(f"{kind}_{name}", name)
 
 
-@cache
-def messages(language: str) -> dict[str, str]:
-    return tomllib.loads((data.FOLDER / "messages" / f"{language}.toml").read_text(encoding="utf-8"))
+def own_messages() -> dict[str, dict[str, str]]:
+    return {
+        path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in (data.FOLDER / "messages").glob("*.toml")
+    }
+
+
+def load_catalogue(bot_folder: Path) -> Catalogue:
+    messages = own_messages()
+    english = messages["en"]
+    for path in sorted(bot_folder.glob("messages/*.toml")):
+        messages[path.stem.lower()] = messages.get(path.stem.lower(), english) | _checked(path, english)
+    return Catalogue(messages)
+
+
+def blanks(text: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+
+
+def _checked(path: Path, english: Mapping[str, str]) -> dict[str, str]:
+    try:
+        written = tomllib.loads(read_text(path))
+        for key, text in written.items():
+            if key not in english and not key.startswith("key_"):
+                raise ValueError(f"there is no message {key!r}")
+            if not isinstance(text, str) or not blanks(text) <= (known := blanks(english.get(key, ""))):
+                raise ValueError(
+                    f"{key} must be text, with no blanks but those of the original: {english.get(key, '')}"
+                )
+            text.format(**dict.fromkeys(known, ""))
+    except (ValueError, UnreadableFileError) as error:
+        raise AskwellError(f"messages/{path.name}: {error}") from None
+    return written

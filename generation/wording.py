@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.answers import Candidate, Source
+from core.text.script import language_of
 from core.text.words import words
 from generation.catalogue import Catalogue
 
@@ -30,6 +31,11 @@ def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Par
         and words(title := candidate.sources[0].title) != words(question)
     ):
         answer = [Part(f"{title}\n", "note"), *answer]  # a "no" must be seen with the question that it answers
+    if candidate.sources[0].language not in ("", say.language, language_of(question)):
+        answer = [
+            Part(say("quoted_in", language=say.label(candidate.sources[0].language, "language")) + "\n", "note"),
+            *answer,
+        ]
     cited = "; ".join(dict.fromkeys(citation(source, say) for source in candidate.sources))
     if not candidate.conflicts:
         hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < _CERTAIN_ENOUGH else []

@@ -14,7 +14,7 @@ from graph.graph import Graph, Graphs, Reading
 from graph.query import Query
 from graph.sparql import Result
 from graph.tables import Table
-from graph.versions import in_version
+from graph.versions import in_version, named_version
 
 _LINES_SHOWN, _ROWS_CITED = 10, 3
 _TEXT_MAY_CHOOSE = 12
@@ -28,26 +28,25 @@ class GraphAnswerer:
         graph = self._graphs.seen_with(question.scopes)
         if not graph or question.about_own_case or question.skips == "graph":
             return []
-        today = datetime.now().astimezone().date()
-        options = [
-            graph.readings(text, question.expects, earlier, today)
-            for text, earlier in followups.wordings(question, graph)
-        ]
-        readings = max(filter(None, options), key=confidence, default=None)
-        if not readings:
+        text, version = named_version(question.text, graph.tables)
+        readings = followups.readings(text, question, graph, datetime.now().astimezone().date())
+        if not readings or _is_unknown(best := readings[0], graph):
             return []
-        best = followups.narrowed(readings[0], question, graph)
-        candidate = self._candidate(graph, best, confidence(readings), self._catalogue(question.language))
+        candidate = self._candidate(graph, best, version, confidence(readings), self._catalogue(question.language))
         if not (candidate.values or _may_be_none(best.query)) or candidate.sources[0].context in question.rejected:
             return []
         return [_chosen_by_text(candidate, best, question, ask) if is_loose(best) else candidate]
 
-    def _candidate(self, graph: Graph, reading: Reading, sureness: float, say: wording.Say) -> Candidate:
+    def _candidate(
+        self, graph: Graph, reading: Reading, chosen: Table | None, sureness: float, say: wording.Say
+    ) -> Candidate:
         query, result = reading.query, reading.result
         others = [
             (version, graph.store.run(version))
             for version in filter(None, (in_version(query, table) for table in query.table.versions))
         ]
+        if chosen and (named := next((pair for pair in [(query, result), *others] if pair[0].table is chosen), None)):
+            others, (query, result) = [], named
         if not result.rows and (found := next((pair for pair in others if pair[1].rows), None)):
             others, (query, result) = [(query, result)], found
         values, read_as = wording.short_answer(query, result), wording.reading(query, say)
@@ -81,6 +80,16 @@ class GraphAnswerer:
             selection=followups.selection(query, result),
             query=result.sparql,
         )
+
+
+def _is_unknown(reading: Reading, graph: Graph) -> bool:
+    """A "no" that rests on an empty cell."""
+    query = reading.query
+    named = tuple(one for one in query.filters if one.attribute.column is query.table.key)
+    if query.aggregate != "exists" or reading.result.rows or not named:
+        return False
+    rows = graph.store.run(Query(query.table, query.outputs, named)).rows
+    return any(not one.attribute.via and not one.attribute.column.cells[row] for one in query.filters for row in rows)
 
 
 def _may_be_none(query: Query) -> bool:

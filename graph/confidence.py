@@ -38,9 +38,10 @@ def is_complete(reading: Reading) -> bool:
     asks_by_verb = (
         "verb_unplaced" in signals and "guessed_output" not in signals and reading.signals.get("head_agrees", 0) < 0.5
     )
-    return _DISQUALIFYING.isdisjoint(signals) and not (
-        asks_by_verb and not reading.query.aggregate and not reading.query.extreme
-    )
+    query = reading.query
+    is_measured = query.aggregate not in ("", "exists") or (query.extreme and query.extreme.measure)
+    lists_by_guess = "unconditional" in signals and reading.signals.get("guessed", 0) > 0.3 and not query.aggregate
+    return _DISQUALIFYING.isdisjoint(signals) and not (asks_by_verb and not is_measured) and not lists_by_guess
 
 
 def confidence(readings: Sequence[Reading]) -> float:

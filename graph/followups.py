@@ -1,17 +1,20 @@
 """Questions about the last result: "which of them is cheapest?"."""
 
 import re
-from dataclasses import replace
+from datetime import date
 
 from core.answers import Question, Selection
 from graph.graph import Graph, Reading
 from graph.linking.linked import Earlier
-from graph.linking.names import SURE
-from graph.query import Filter, Query
+from graph.query import Query
 from graph.sparql import Result
-from graph.tables import Attribute
 
 _MOST_THINGS = 1000
+_ONLY_RANKS = re.compile(
+    r"(?:(?:and|so|which|what|whats|one|is|'s|the|а|как\w+|что) ?)*(?:\w+est|(?:most|least|сам\w+) \w+"
+    r"|\w+ всего)(?: ones?)?",
+    re.IGNORECASE,
+)
 _POINTS_BACK = re.compile(
     r"\b(?:them|those|these|they|their|its?|that one|них|их|они|он[ао]?|н?его|н?е[её])\b", re.IGNORECASE
 )
@@ -34,27 +37,24 @@ def selection(query: Query, result: Result) -> tuple[Selection, ...]:
     )
 
 
-def wordings(question: Question, graph: Graph) -> list[tuple[str, Earlier]]:
-    """With a pronoun, the user's own words and the last result; else the question as it was completed."""
-    if (earlier := _earlier(question, graph)) and _POINTS_BACK.search(question.as_typed):
-        return [(question.as_typed, earlier)]
-    is_bare = earlier and question.as_typed != question.text and len(question.as_typed.split()) <= 4
-    return [(question.text, {}), *([(question.as_typed, {})] if is_bare and _only_ranks(question.as_typed) else [])]
-
-
-def narrowed(reading: Reading, question: Question, graph: Graph) -> Reading:
-    """ "Which is cheapest?" after a list is asked of that list, unless it names the whole table."""
-    query, linked = reading.query, reading.draft.linked
-    terms = _earlier(question, graph).get(query.table.key, ())
-    names_table = any(found.get(query.table.key, 0) >= SURE for found in linked.affinity)
-    if len(terms) < 2 or query.filters or not query.extreme or names_table:
-        return reading
-    query = replace(query, filters=(Filter(Attribute(query.table.key), "is", terms),))
-    return Reading(replace(reading.draft, query=query), graph.store.run(query))
-
-
-def _only_ranks(text: str) -> bool:
-    return bool(re.search(r"est\b|\b(?:most|least|сам\w+|всего)\b", text, re.IGNORECASE))
+def readings(text: str, question: Question, graph: Graph, today: date) -> list[Reading]:
+    """Of `text`, which is the question as it was completed; or of the user's own words about the last result."""
+    earlier, typed = _earlier(question, graph), question.as_typed.rstrip("?!. ")
+    if earlier and _POINTS_BACK.search(typed):
+        return graph.readings(typed, question.expects, earlier, today)
+    is_a_list = any(len(terms) > 1 for terms in earlier.values())
+    if is_a_list and _ONLY_RANKS.fullmatch(typed):
+        return graph.readings(f"{typed} of them", question.expects, earlier, today)
+    found = graph.readings(text, question.expects, {}, today)
+    query = found[0].query if found else None
+    # "How far from the beach?" names no thing, and so is about the last one.
+    if query and query.table.key in earlier and not (query.filters or query.extreme or query.aggregate or is_a_list):
+        return (
+            found
+            if query.outputs[0].column is query.table.key
+            else graph.readings(f"{typed} of it", question.expects, earlier, today)
+        )
+    return found
 
 
 def _earlier(question: Question, graph: Graph) -> Earlier:

@@ -96,7 +96,9 @@ def _with_result(draft: Draft, result: Result) -> Reading:
             empty=not result.rows and query.aggregate != "exists",
             denied=not result.rows and query.aggregate == "exists",
             several=is_listed and len(result.values) > 1 and not is_plural,
-            several_figures=is_figures and len(result.values) > 1,
+            several_figures=is_figures
+            and len(result.values) > 1
+            and not any(one.test == "is" for one in query.filters),
             one_row_totalled=query.aggregate in ("sum", "avg") and len(result.rows) == 1,
             counted_one=query.aggregate == "count" and len(result.rows) == 1,
             tied=bool(query.extreme)

@@ -73,12 +73,14 @@ class TripleStore:
         )
         tuples = self._select(f"{sparql} LIMIT {limits.RESULT_ROWS}")
         rows = self.run(Query(query.table, query.outputs[:1], query.filters))
+        pairs = zip(rows.rows, rows.tuples, strict=True)
+        used = [row for row, terms in pairs if query.aggregate == "count" or isinstance(terms[0], float)]
         if query.aggregate == "difference":
             figures = [figure for _, figure in tuples if isinstance(figure, float)]
             tuples = [(figures[0] - figures[1],)] if len(figures) == 2 else []
         return Result(
             tuples if rows.rows or query.aggregate == "count" else [],
-            list(dict.fromkeys(rows.rows)),
+            list(dict.fromkeys(used)),
             sparql,
             rows.is_cut,
         )
@@ -156,7 +158,9 @@ class _Pattern:
         self._numbers = count()
         tested: set[Attribute] = set()
         for condition in sorted(query.filters, key=lambda condition: (condition.negated, condition.test != "is")):
-            if condition.negated or (condition.attribute in tested and condition.test == "is"):
+            if condition.negated and condition.test == "has" and condition.attribute.column.kind == "yes/no":
+                self._test(Filter(condition.attribute, "is", (0.0,)))  # an empty cell is not a no
+            elif condition.negated or (condition.attribute in tested and condition.test == "is"):
                 self._apart(condition)
             else:
                 self._test(condition)

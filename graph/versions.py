@@ -1,9 +1,26 @@
 """The same query, put to another version of its table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
+from core.text.words import WORD, words
 from graph.query import Query
 from graph.tables import Attribute, Column, Table
+
+
+def named_version(text: str, tables: Sequence[Table]) -> tuple[str, Table | None]:
+    """The version whose own name is in the question, as in "the 2026 price", and the question without that name."""
+    for family in ([table, *table.versions] for table in tables if table.versions):
+        names = [set(words(f"{PurePosixPath(one.file).stem} {one.name}")) for one in family]
+        said = [
+            (one, own & set(words(text)))
+            for one, name in zip(family, names, strict=True)
+            if (own := name - set.intersection(*names))
+        ]
+        if len(named := [pair for pair in said if pair[1]]) == 1:
+            return WORD.sub(lambda word: "" if word[0].lower() in named[0][1] else word[0], text), named[0][0]
+    return text, None
 
 
 def in_version(query: Query, version: Table) -> Query | None:

@@ -42,7 +42,7 @@ def lines(query: Query, result: Result, say: Say) -> list[str]:
     """The answer, one line for each thing."""
     table, values = query.table, short_answer(query, result)
     if query.aggregate == "exists":
-        return [f"{say(values[0])}.", *(table.row_text(row) for row in dict.fromkeys(result.rows))]
+        return [f"{say(values[0])}.", *dict.fromkeys(_deciding(query, row, say) for row in result.rows)]
     if query.aggregate and query.group and query.aggregate != "difference":
         return values
     if query.aggregate and values:
@@ -61,6 +61,16 @@ def lines(query: Query, result: Result, say: Say) -> list[str]:
     if len(query.outputs) == len(table.columns):
         return [table.row_text(row) for row in dict.fromkeys(result.rows)]
     return list(dict.fromkeys(_line(query, row, one, say) for row, one in zip(result.rows, result.tuples, strict=True)))
+
+
+def _deciding(query: Query, row: int, say: Say) -> str:
+    """Only the columns that were asked about, since the rest of the row is nobody's business."""
+    key = query.table.key
+    columns = dict.fromkeys(
+        one.column for one in query.attributes if not one.via and one.column is not key and one.column.name
+    )
+    facts = "; ".join(f"{column.name}: {column.text(row)}" for column in columns)
+    return say("table_fact", thing=key.text(row), facts=facts) if facts else key.text(row)
 
 
 def _line(query: Query, row: int, terms: tuple[Term | None, ...], say: Say) -> str:

@@ -25,6 +25,7 @@ class Builtin(StrEnum):
     MORE = "more"
     EXPLAIN = "explain"
     HUMAN = "human"
+    CHITCHAT = "chitchat"
 
 
 _COURTESIES = (Builtin.GREET, Builtin.THANKS, Builtin.AFFIRM)

@@ -108,6 +108,8 @@ class DocumentAnswerer:
 
 
 def calibration_for(signals: dict[str, float]) -> str:
+    if signals["foreign"]:
+        return "foreign passage"
     if "margin" in signals:
         return "casual reading" if signals["casual"] else "reading"
     return "passage" if "relevance" in signals else "multilingual passage"

@@ -23,6 +23,7 @@ def quietly(items: Sequence[Any], _description: str) -> Iterable[Any]:
 class Embedding:
     def __init__(self, index: Index, models: Models) -> None:
         self._index, self._models = index, models
+        self.is_asked_abroad = index.has_vectors(models.multilingual.name)
 
     def embed(self, progress: Progress = quietly, until: Callable[[], bool] = lambda: False) -> bool:
         """Embed the passages that lack vectors, and say whether all now have them."""
@@ -42,8 +43,8 @@ class Embedding:
         return True
 
     def embedders(self) -> list[Embedder]:
-        """The English model is better at English, and the multilingual one is fetched only for other material."""
-        foreign = any(file.language != "en" for file in self._index.files().values())
+        """The English model is better at English, and the multilingual one is fetched only for other languages."""
+        foreign = self.is_asked_abroad or any(file.language != "en" for file in self._index.files().values())
         return [self._models.english, self._models.multilingual] if foreign else [self._models.english]
 
     def _embed_passages(self, embedder: Embedder, ids: Sequence[int]) -> None:

@@ -50,7 +50,8 @@ def quote(hit: Hit, answer: Span | None) -> Span:
     in_long_text = hit.query.question.near and len(hit.passage.text) > _SHOWN_WHOLE
     if touched and (len(touched) > 1 or not in_long_text):
         return spans[touched[0]][0], spans[touched[-1]][1]
-    return window(hit, _FEW_SENTENCES if hit.query.english else _TWO_SENTENCES, touched[0] if touched else None)
+    room = _TWO_SENTENCES // 3 if hit.entry.language in ("zh", "ja") else _TWO_SENTENCES  # a character is a word there
+    return window(hit, _FEW_SENTENCES if hit.query.english else room, touched[0] if touched else None)
 
 
 def shown(hit: Hit, quoted: Span) -> str:

@@ -62,7 +62,7 @@ class FaqAnswerer:
 
 
 def calibration_for(signals: dict[str, float]) -> str:
-    return "faq" if "relevance" in signals else "multilingual faq"
+    return "foreign faq" if signals["foreign"] else "faq" if "relevance" in signals else "multilingual faq"
 
 
 def _candidate(hit: Hit, hits: list[Hit], confidence: float, signals: dict[str, float]) -> Candidate:

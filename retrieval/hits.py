@@ -10,6 +10,7 @@ from core.answers import AnswerType, Question, Source
 from core.models.embedder import unit
 from core.models.network import Floats
 from core.text.answer_types import could_be
+from core.text.script import OTHER
 from core.text.sentences import fingerprint
 from core.text.words import words
 from retrieval.index import Entry
@@ -18,6 +19,7 @@ from retrieval.index import Entry
 _HINT = 0.08
 _SAME_SECTION = 0.25
 _SEEN = 0.1
+_FOREIGN_WORDING = 0.5  # less than a real match has, so that a source in the user's language comes first
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,11 @@ class Hit:
         return words(self.passage.title) == words(self.query.question.text)
 
     @property
+    def is_foreign(self) -> bool:
+        """Question and passage are in different languages, so words tell nothing and only meaning counts."""
+        return OTHER not in (languages := {self.query.question.language, self.entry.language}) and len(languages) > 1
+
+    @property
     def is_near(self) -> bool:
         near = self.query.question.near
         return near is not None and (near.file, near.title) == (self.entry.file, self.passage.title)
@@ -106,9 +113,16 @@ class Hit:
         signals = self.signals
         meaning = max(signals["meaning in context"], signals["title meaning"] if self.passage.question else 0)
         wording = signals["keywords"] + signals["near sentence coverage"] + signals["near passage coverage"]
+        wording += _FOREIGN_WORDING * self.is_foreign
         return 0.7 * meaning + 0.3 * signals["passage meaning"] + 0.15 * (wording + signals["title coverage"] / 2)
 
     def source(self, quote: str) -> Source:
         return Source(
-            self.entry.file, self.passage.place, quote, self.passage.text, self.entry.scope, self.passage.title
+            self.entry.file,
+            self.passage.place,
+            quote,
+            self.passage.text,
+            self.entry.scope,
+            self.passage.title,
+            self.entry.language,
         )

@@ -174,6 +174,16 @@ class Index:
         )
         return [passage_id for (passage_id,) in rows]
 
+    def in_file(self, path: str) -> list[int]:
+        return [number for (number,) in self._db.execute("SELECT id FROM passages WHERE path = ? LIMIT 5000", (path,))]
+
+    def title_of(self, path: str) -> str:
+        row = self._db.execute("SELECT headings FROM passages WHERE path = ? LIMIT 1", (path,)).fetchone()
+        return "".join(json.loads(row[0])[:1]) if row else ""
+
+    def has_vectors(self, model: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", (model,)).fetchone())
+
     def passages_with(self, term: str) -> int:
         row = self._db.execute("SELECT doc FROM terms WHERE term = ?", (term,)).fetchone()
         return row[0] if row else 0

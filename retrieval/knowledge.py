@@ -26,7 +26,6 @@ class Knowledge(Library):
     def __init__(self, folder: Path, restricted: Collection[str], state_folder: Path, models: Models) -> None:
         super().__init__(Index(state_folder), models)
         self._indexer = Indexer(folder, restricted, self.index, Perception(models.ocr, models.recogniser))
-        self._embedded = False
 
     def update(self, progress: Progress = quietly) -> Changes:
         changes = self._read_changes(progress)

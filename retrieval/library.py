@@ -1,5 +1,6 @@
 """Passages that can be searched: the knowledge folder's, or those of one document that a user sent."""
 
+import time
 from collections.abc import Collection, Sequence
 
 from core.answers import Source
@@ -7,18 +8,21 @@ from core.models.budget import Priority, working_at
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from core.scope import EVERYONE
+from core.text.script import OTHER
 from retrieval.embedding import Embedding
 from retrieval.index import Entry, Index
 from retrieval.passages import Passage
 from retrieval.search import Search
 
 _LONGEST_SECTION = 500
+_SECONDS_A_USER_WAITS = 10  # the watcher does the rest
 
 
 class Library:
     def __init__(self, index: Index, models: Models) -> None:
         self.index = index
         self._models, self._embedding = models, Embedding(index, models)
+        self._embedded = False
         self.search: Search
 
     @classmethod
@@ -33,6 +37,20 @@ class Library:
 
     def embedders(self) -> list[Embedder]:
         return self._embedding.embedders()
+
+    def open_to(self, language: str) -> None:
+        """The first question in another language gives an English library its multilingual vectors."""
+        if (
+            language not in ("en", OTHER)
+            and self._models.multilingual not in self.embedders()
+            and any(file.passages + file.pairs for file in self.search.files.values())
+        ):
+            self._embedding.is_asked_abroad = True
+            self._models.multilingual.load()
+            deadline = time.monotonic() + _SECONDS_A_USER_WAITS
+            with working_at(Priority.MEDIA):
+                self._embedded = self._embedding.embed(until=lambda: time.monotonic() > deadline)
+            self._refresh()
 
     def around(self, source: Source, scopes: Collection[str]) -> list[Entry]:
         """The passages under a source's heading, in order; none if its own passage has since changed."""

@@ -31,6 +31,7 @@ class Search:
         self._vectors = {embedder: Vectors(index.vectors(embedder.name)) for embedder in embedders}
         self._thesaurus = cache(self._load_thesaurus)
         self._has_english = bool(self._vectors[models.english]) or len(embedders) == 1
+        self._has_foreign = any(file.language != "en" for file in self.files.values())
         self._entry = lru_cache(maxsize=2048)(self._load_entry)
         self._passages_with = lru_cache(maxsize=8192)(index.passages_with)
         self.speller = lru_cache(maxsize=16)(self._speller)
@@ -87,7 +88,10 @@ class Search:
         return Thesaurus(self._index.word_vectors(embedder.name), embedder, akin_range)
 
     def _embedders_for(self, language: str) -> list[Embedder]:
-        usable = {self._models.english: language == "en" and self._has_english, self._models.multilingual: True}
+        usable = {
+            self._models.english: language == "en" and self._has_english,
+            self._models.multilingual: language != "en" or self._has_foreign,
+        }
         return [embedder for embedder in self._vectors if usable[embedder]]
 
     def terms(self, text: str) -> list[Term]:

@@ -29,6 +29,7 @@ def common_signals(hit: Hit, hits: Sequence[Hit], answer: str) -> dict[str, floa
     missing = [term for term in query.terms if term.stem not in hit.passage.stems]
     unmatched = max((_rarity(term) * (1 - query.likeness(term, hit.passage.stems)) for term in missing), default=0)
     return hit.signals | {
+        "foreign": hit.is_foreign,
         "rival": rival,
         "lead": max(-0.3, min(0.2, hit.fit - rival)),
         "unmatched": unmatched,

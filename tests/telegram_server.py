@@ -199,6 +199,11 @@ class TelegramServer:
         self._record(lambda: self._notices.update({callback_query_id: text}))
         return True
 
+    async def api_sendMessageDraft(self, chat_id, draft_id, text):
+        if int(chat_id) < 0 or not int(draft_id):
+            raise ApiError(400, "Bad Request: drafts need a private chat and an id")
+        return True
+
     async def api_sendChatAction(self, **_):
         return True
 

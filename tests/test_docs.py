@@ -8,7 +8,7 @@ from core.settings import Settings
 from tests.helpers import ROOT, Person, askwell, bot_in, examples, write
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tables.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tables.md", "docs/solver.md"])
 def test_the_conversations(customer, page):
     for exchange in examples(page, "text")[0].split("> ")[1:]:
         asked, _, reply = exchange.strip().partition("\n")

@@ -1,5 +1,4 @@
 import sqlite3
-import string
 from contextlib import closing
 
 import pytest
@@ -14,7 +13,7 @@ from bot.store import conversations
 from bot.store.database import MIGRATIONS, REVISION, Database
 from bot.store.tables import Turn
 from core.errors import AskwellError
-from generation.catalogue import LANGUAGES, messages
+from generation.catalogue import blanks, own_messages
 
 
 def turns(person):
@@ -73,10 +72,6 @@ def test_a_crash_in_a_turn_gets_an_apology_and_changes_no_state(demo, customer):
     assert "Nowhere" not in customer("/profile").text
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_catalogue_has_every_message_with_no_new_blanks(language):
-    def blanks(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
-
-    assert messages(language).keys() == messages("en").keys()
-    assert all(blanks(text) == blanks(messages("en")[key]) for key, text in messages(language).items())
+def test_catalogues_have_the_same_messages_and_blanks():
+    english, russian = (own_messages()[language] for language in ("en", "ru"))
+    assert {key: blanks(text) for key, text in russian.items()} == {key: blanks(text) for key, text in english.items()}

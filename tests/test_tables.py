@@ -171,6 +171,7 @@ def test_versions_are_never_added_and_parts_are(tmp_path):
     assert "disagree" not in Person(bot)("price of pear").text
     assert all(part in Person(bot)("price of apple").text for part in ("Price: 3", "Price: 2", "prices-old.csv"))
     assert Person(bot)("how many fruits are there").values == ["3"]
+    assert Person(bot)("old price of apple").values == ["2"]
     assert Person(bot)("price of fig").values == ["9"]
     assert Person(bot)("total amount for York").values == ["11"]
     assert "Another version is in prices-old.csv" in askwell("index", "--bot", tmp_path).stdout
@@ -191,3 +192,14 @@ def test_values_stay_values(tmp_path):
     name = 'Nut" } ?v0 . DROP ALL #\\'
     person = Person(bot_in(tmp_path, {"knowledge/parts.tsv": f"Part\tPrice\n{name}\t7\nPin\t1"}))
     assert person("price of nut").values == ["7"]
+
+
+def test_what_is_not_written_is_not_a_no(tmp_path):
+    files = {
+        "knowledge/units.csv": "Unit,Pets,Price\nOak,Yes,90\nGull,No,60\nNest,,40",
+        "knowledge/bookings.csv": "Ref,Guest,Unit,Arrival\nB1,Li Wu,Oak,2026-08-14\nB2,Al Fox,Nest,2026-07-02",
+    }
+    bot = bot_in(tmp_path, files)
+    assert Person(bot)("which units dont allow pets").values == ["Gull"]
+    for question in ("does nest allow pets", "is oak available in august"):
+        assert Person(bot)(question).status == "declined"

@@ -5,6 +5,7 @@ from bot.channels.telegram.events import Event
 from bot.channels.telegram.pacing import Pacer
 from bot.channels.telegram.rendering import render, render_reply
 from bot.dialogue.exchange import Reply
+from generation.catalogue import Catalogue, own_messages
 from generation.wording import Part
 from tests.telegram_server import units
 
@@ -30,7 +31,7 @@ def test_any_reply_fits_and_loses_only_white_space(parts):
 
 
 def test_an_empty_reply_is_never_sent():
-    [message] = render_reply(Reply(parts=[Part(" \n")]), 1, EVENT, "bot")
+    [message] = render_reply(Reply(parts=[Part(" \n")]), 1, EVENT, "bot", Catalogue(own_messages()))
     assert message.payload["text"] == "Done."
 
 

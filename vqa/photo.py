@@ -1,5 +1,6 @@
 """One photo, and what has been worked out about it so far."""
 
+import io
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +25,11 @@ class Photo:
         if question not in self._sightings:
             self._sightings[question] = self._models.viewer.ask(self._features, question)
         return self._sightings[question]
+
+    def jpeg(self) -> bytes:
+        file = io.BytesIO()
+        self._image.save(file, "JPEG")
+        return file.getvalue()
 
     @cached_property
     def rows(self) -> list[Row]:

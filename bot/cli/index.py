@@ -18,10 +18,10 @@ def show_index(given: Path | None) -> None:
         table.add_column(name, justify="right")
     table.add_column("Seen by")
     for file in files:
-        if not file.problem:
+        if file.passages + file.pairs:
             seen_by = "everyone" if file.scope == EVERYONE else "restricted"
             table.add_row(Text(file.path), str(file.passages), str(file.pairs), seen_by)
-    console.print(table if files else f"There are no files in {bot.folder.knowledge} yet.")
+    console.print((table if table.rows else "") if files else f"There are no files in {bot.folder.knowledge} yet.")
     skipped = sum(bool(file.problem) for file in files)
     changes = f"{len(bot.changes.read)} new or changed, {len(bot.changes.removed)} removed"
     console.print(

@@ -10,7 +10,7 @@ from graph.teaching import Annotation, Rule, Teaching
 
 def describe(graph: Graph, teaching: Teaching) -> Iterator[str]:
     for table in graph.tables:
-        yield f"\nTable “{table.name}” in {table.file}: {len(table.origins):,} rows"
+        yield f"\nTable “{table.name}” in {table.file}. Rows: {len(table.origins):,}"
         yield from (f"  {column.name}: {_about(column)}" for column in table.columns)
         for version in table.versions:
             yield f"  Another version is in {version.file} (“{version.name}”). The two are never added together."

@@ -21,7 +21,7 @@ from bot.store.tables import FinishedForm, now
 from core import limits
 from core.errors import AskwellError
 from core.models.lazy import announcing_downloads
-from generation.catalogue import LANGUAGES, Catalogue
+from generation.catalogue import Catalogue
 from generation.wording import GAP, Part
 from nlu.builtin import after_courtesies, builtin_intent
 from nlu.followups.context import Context, remember
@@ -40,9 +40,16 @@ _ASK_COMMAND = re.compile(r"/ask\s+(?=\S)", re.IGNORECASE)
 
 class Assistant:
     def __init__(
-        self, database: Database, parser: Parser, intake: Intake, skills: Sequence[Skill], speech: Speech, language: str
+        self,
+        database: Database,
+        parser: Parser,
+        intake: Intake,
+        skills: Sequence[Skill],
+        speech: Speech,
+        say: Catalogue,
     ) -> None:
-        self._database, self._parser, self._skills, self._language = database, parser, skills, language
+        """`say` is in the language to use until a user shows theirs."""
+        self._database, self._parser, self._skills, self.say = database, parser, skills, say
         self._intake, self._speech = intake, speech
 
     def respond(self, message: Message, post: Post | None = None) -> Reply:
@@ -72,12 +79,12 @@ class Assistant:
     def _begin(self, message: Message, stored: conversations.Stored) -> Turn:
         state = State.model_validate(stored.state)
         profile = Profile.model_validate(stored.profile or {}) if message.address.is_private else Profile()
-        hinted = message.language_hint[:2] if message.language_hint[:2] in LANGUAGES else self._language
+        hinted = message.language_hint[:2] if message.language_hint[:2] in self.say.languages else self.say.language
         text = message.text.strip()
         text = message.replied_to.strip() if text == "/ask" and message.replied_to.strip() else text
         text = text[command.end() :] if (command := _ASK_COMMAND.match(text)) else text
-        state.language = profile.language or reply_language(text[:500], state.language or hinted)
-        return Turn(message, state, profile, Catalogue(state.language), datetime.now().astimezone(), text)
+        state.language = profile.language or reply_language(text[:500], state.language or hinted, self.say.languages)
+        return Turn(message, state, profile, self.say.in_(state.language), datetime.now().astimezone(), text)
 
     def _recall_replied_message(self, turn: Turn) -> None:
         """What a user replies to is what they are talking about: one of the bot's answers, or anyone's words."""
@@ -94,8 +101,8 @@ class Assistant:
 
     def _decide(self, turn: Turn) -> Reply:
         if turn.transcript and not turn.profile.language:
-            turn.state.language = reply_language(turn.text, turn.state.language)
-            turn.say = Catalogue(turn.state.language)
+            turn.state.language = reply_language(turn.text, turn.state.language, self.say.languages)
+            turn.say = self.say.in_(turn.state.language)
         if not (turn.text or turn.files):
             return turn.reply(turn.say("text_only"), status="declined")
         if len(turn.text) > limits.MESSAGE_CHARACTERS:

@@ -32,6 +32,7 @@ class Message(BaseModel):
     media: list[Media] = []
     can_play_voice: bool = False
     notify: Callable[[str], None] = lambda _text: None  # says something ahead of the reply
+    draft: Callable[[str], None] = lambda _text: None  # shows the reply while it is being written
     key: str = Field(default_factory=lambda: uuid4().hex)  # the same when a channel delivers the message again
     scopes: frozenset[str] = PUBLIC
     language_hint: str = ""

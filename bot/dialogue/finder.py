@@ -76,10 +76,14 @@ class Finder:
         facts = turn.profile.facts
         text = self.spelt(turn, with_facts(text, facts)[0])
         question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
+        for library in self.libraries(turn):
+            library.open_to(question.language)
         hints = stems(" ".join(value for key, value in facts.items() if key not in CONTACT_DETAILS))
         return replace(question, hints=frozenset(hints), documents=tuple(turn.state.documents))
 
     def spelt(self, turn: Turn, text: str) -> str:
+        if language_of(text) not in ("en", "ru"):
+            return text
         own, *others = (library.search.speller(turn.message.scopes) for library in self.libraries(turn))
         return own.correct(text, [*others, self._graphs.seen_with(turn.message.scopes) or ()])
 

@@ -9,7 +9,6 @@ from bot.store.tables import SentFile
 from core import limits
 from core.errors import RefusedMediaError, UnreadableFileError
 from core.models.whisper import Recogniser
-from generation.catalogue import LANGUAGES
 
 _DOCUMENTS_KEPT = 3
 
@@ -59,7 +58,7 @@ class Intake:
         from core.media.audio import decode_audio
 
         samples = decode_audio(media.data, limits.VOICE_SECONDS)
-        heard = self._recogniser.hear(samples, {turn.say.language, *LANGUAGES}, self._terms())
+        heard = self._recogniser.hear(samples, {turn.say.language, *turn.say.languages}, self._terms())
         turn.transcript = " ".join(filter(None, [turn.transcript, *(speech.text for speech in heard)]))
         # Whisper ends everything with a full stop, and a name or a number in a form should not.
         turn.text = f"{turn.text} {' '.join(speech.text for speech in heard)}".strip().removesuffix(".")

@@ -18,7 +18,7 @@ class Profile(BaseModel):
     """One person's, across their private conversations."""
 
     language: str = ""
-    answers: Literal["short", "normal", "full"] = "normal"
+    answers: Literal["short", "sentence", "normal", "full"] = "normal"
     voice: Literal["auto", "on", "off"] = "auto"
     facts: dict[str, str] = {}
     interests: dict[str, int] = {}  # how often each topic was asked about, the most recent last
@@ -74,6 +74,7 @@ class State(BaseModel):
     language: str = ""
     context: Context = Context()
     unfinished: str = ""  # a question that waits for its second half
+    last_request: str = ""  # the value that a task last asked for
     awaiting_fact: tuple[str, str] | None = None  # "plan" and a question about "my plan", until the user says which
     last: LastAnswer | None = None
     seen: list[int] = []  # fingerprints of the sentences shown lately, so that "tell me more" repeats none

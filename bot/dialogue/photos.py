@@ -5,28 +5,31 @@ from functools import reduce
 
 from bot.dialogue.exchange import Reply
 from bot.dialogue.finder import Finder
+from bot.dialogue.llm_help import looked_at
 from bot.dialogue.questions import Questions
 from bot.dialogue.sent_files import SentFiles
 from bot.dialogue.turn import Resume, Turn, joined
-from core.answers import Candidate
+from core.answers import Candidate, Place, Source, Step
 from core.errors import RefusedMediaError
 from core.text.script import language_of
+from generation.llm import Llm
 from nlu.builtin import Builtin
 from nlu.question import analyse, is_question
 from vqa import cues, looking
-from vqa.answerer import PhotoAnswerer
+from vqa.answerer import PHOTO, PhotoAnswerer
 from vqa.photo import Photo
 from vqa.reading import notable_lines
 
 _LIKE_AN_EXAMPLE = 0.8
+_UNCHECKED = 0.6
 
 
 class Photos:
     def __init__(
-        self, answerer: PhotoAnswerer, files: SentFiles, questions: Questions, finder: Finder, resume: Resume
+        self, answerer: PhotoAnswerer, files: SentFiles, questions: Questions, finder: Finder, resume: Resume, llm: Llm
     ) -> None:
         self._answerer, self._files, self._questions, self._finder = answerer, files, questions, finder
-        self._resume = resume
+        self._resume, self._llm = resume, llm
 
     def __call__(self, turn: Turn) -> Reply | None:
         if not turn.state.photos or turn.text.startswith("/"):
@@ -69,9 +72,19 @@ class Photos:
         if not (found or is_named or is_pointed_at) or (not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text)):
             return None
         needs_knowledge = cues.FOR_ITS_MEANING.search(text) or cues.ABOUT_THE_BUSINESS.search(text)
+        if not needs_knowledge and (second := self._second_opinion(turn)):
+            return self._present(turn, [second])
         reply = self._questions.decline(turn, "photo_unknown" if needs_knowledge else "photo_unsure")
         reply.route, reply.confidence = "vqa", round(max((one.confidence for one in found), default=0), 3)
         return reply
+
+    def _second_opinion(self, turn: Turn) -> Candidate | None:
+        """Nothing can check what a model says that it sees, so the reply is always hedged."""
+        photo = self._files.photo(turn.state.photos[-1]) if self._llm.sees_photos and self._llm.is_up else None
+        if not (photo and (said := looked_at(self._llm, turn.text, photo.jpeg()))):
+            return None
+        source = Source(PHOTO, Place("picture", ""), said)
+        return Candidate("vqa", _UNCHECKED, said, (said,), (source,), steps=(Step("step_looked", {"quote": said}),))
 
     def _present(self, turn: Turn, answers: list[Candidate]) -> Reply:
         distinct = {(answer.sources[0], answer.values): answer for answer in answers}.values()

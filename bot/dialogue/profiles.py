@@ -4,11 +4,11 @@ from bot.dialogue.exchange import Reply
 from bot.dialogue.memory import LONGEST_FACT, MOST_FACTS, Profile
 from bot.dialogue.questions import Questions
 from bot.dialogue.turn import Turn, joined
-from generation.catalogue import LANGUAGES, Catalogue
+from generation.catalogue import Catalogue
 from nlu.facts import Fact, fact_key, recalled_key, stated_fact, stated_preference
 from nlu.question import is_question
 
-_CHOICES = {"language": LANGUAGES, "answers": ["short", "normal", "full"], "voice": ["auto", "on", "off"]}
+_CHOICES = {"language": [], "answers": ["short", "sentence", "normal", "full"], "voice": ["auto", "on", "off"]}
 _REMOVE = "-"
 _INTERESTS_SHOWN = 5
 
@@ -53,7 +53,7 @@ def profile_command(turn: Turn) -> Reply:
         if key in (*_CHOICES, "interests"):
             setattr(turn.profile, key, getattr(Profile(), key))
         return turn.reply(turn.say("profile_removed"))
-    if value.lower() in _CHOICES.get(key, ()):
+    if value.lower() in (turn.say.languages if key == "language" else _CHOICES.get(key, ())):
         return _prefer(turn, key, value.lower())
     if value and key not in (*_CHOICES, "interests"):
         return _remember(turn, key, value)
@@ -76,7 +76,7 @@ def _prefer(turn: Turn, setting: str, value: str) -> Reply:
     setattr(turn.profile, setting, value)
     if setting != "language":
         return turn.reply(turn.say(f"{'style' if setting == 'answers' else setting}_{value}"))
-    turn.say, turn.state.language = Catalogue(value), value
+    turn.say, turn.state.language = turn.say.in_(value), value
     return turn.reply(turn.say("language_set"))
 
 

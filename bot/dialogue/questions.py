@@ -7,10 +7,12 @@ from functools import reduce
 from bot.dialogue import ambiguity
 from bot.dialogue.exchange import Button, Reply
 from bot.dialogue.finder import Attempt, Finder
+from bot.dialogue.llm_help import rewritten
 from bot.dialogue.memory import LastAnswer
 from bot.dialogue.turn import Turn, joined
 from core.answers import AnswerType, Candidate, Step
 from core.scope import EVERYONE
+from generation.composer import Composer
 from generation.wording import word_answer
 from nlu.facts import with_facts
 from nlu.followups.context import remember
@@ -26,8 +28,8 @@ _ALLOWANCE = {"yes/no question": 0.0, "open question": 0.25}
 
 
 class Questions:
-    def __init__(self, finder: Finder, contact: str) -> None:
-        self._finder, self._contact = finder, contact
+    def __init__(self, finder: Finder, composer: Composer, contact: str) -> None:
+        self._finder, self._composer, self._contact = finder, composer, contact
 
     def __call__(self, turn: Turn) -> Reply:
         text, turn.state.awaiting_fact = turn.text, None
@@ -81,7 +83,7 @@ class Questions:
         source = answer.sources[0]
         if turn.profile.answers == "short" and len(answer.values) == 1:
             answer = replace(answer, text=answer.values[0])
-        elif turn.profile.answers == "full" and answer.route != "graph":
+        elif turn.profile.answers == "full" and answer.route not in ("graph", "generation"):
             answer = replace(answer, text=max(source.context, answer.text, key=len))
         steps = [Step("step_understood", {"question": question}), *answer.steps]
         steps.append(Step("step_confidence", {"percent": f"{100 * answer.confidence:.0f}"}))
@@ -108,6 +110,8 @@ class Questions:
 
     def _reply(self, turn: Turn, text: str) -> Reply:
         attempt = self._finder.best_attempt(turn, text)
+        if not attempt.accepted and (whole := rewritten(self._composer.llm, text, turn.state.context)):
+            attempt = self._finder.attempt(turn, whole)
         _trace(turn, attempt)
         missing = with_facts(text, turn.profile.facts)[1] if turn.is_private and attempt.candidates else None
         if missing and not (attempt.accepted and attempt.accepted[0].route in ("faq", "graph")):
@@ -121,7 +125,14 @@ class Questions:
         if buttons:
             return turn.reply(turn.say("which_one"), status="asking", buttons=buttons, question=question.text)
         self._remember(turn, text, attempt, answer)
-        return self.present(turn, question.text, answer) if answer else self._refusal(turn, attempt)
+        if not answer:
+            return self._refusal(turn, attempt)
+        if turn.profile.answers != "full":
+            wants_sentence = turn.profile.answers == "sentence"
+            answer = self._composer.compose(
+                question, answer, turn.say, wants_sentence=wants_sentence, draft=turn.message.draft
+            )
+        return self.present(turn, question.text, answer)
 
     def _referent_choices(self, turn: Turn, text: str, attempt: Attempt) -> list[Button]:
         """After a question about two things, "it" may be either."""

@@ -1,10 +1,14 @@
 """Putting a question to the answerers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import exp
 
 from core.answers import Answerer, Candidate, Question
+from core.calibration import weights
 
 _SURE = 0.85
+ROUTER = "router"
 
 
 class Router:
@@ -16,7 +20,7 @@ class Router:
         """Best first. The answerers are asked from the cheapest on, until one is sure."""
         found: list[Candidate] = []
         for answerer in self._answerers:
-            found += answerer.answer(question, self.best)
+            found += map(_on_one_scale, answerer.answer(question, self.best))
             if any(candidate.confidence >= max(_SURE, self.min_confidence) for candidate in found):
                 break
         return sorted(found, key=lambda candidate: -candidate.confidence)
@@ -26,3 +30,9 @@ class Router:
 
     def accepted(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         return [candidate for candidate in candidates if candidate.confidence >= self.min_confidence]
+
+
+def _on_one_scale(candidate: Candidate) -> Candidate:
+    """Each answerer was calibrated alone. benchmarks/mixed.py fits how their odds shift beside each other."""
+    raised = candidate.confidence * exp(weights(ROUTER).get(candidate.route, 0))
+    return replace(candidate, confidence=raised / (raised + 1 - candidate.confidence))

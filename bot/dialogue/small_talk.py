@@ -28,8 +28,8 @@ class SmallTalk:
             return turn.reply(say(_PLAIN_REPLIES[turn.builtin]))
         if turn.builtin is Builtin.HUMAN:
             return turn.reply(say("human", contact=contact) if contact else say("no_human"))
-        if turn.builtin in (Builtin.GREET, Builtin.HELP):
-            text = self._greeting(turn) if turn.builtin is Builtin.GREET else say("help")
+        if turn.builtin in (Builtin.GREET, Builtin.HELP, Builtin.CHITCHAT):
+            text = self._greeting(turn) if turn.builtin is Builtin.GREET else say(turn.builtin)
             examples = [] if turn.state.script.form else self._examples(turn)
             buttons = [Button(title=example, says=example) for example in examples]
             return turn.reply(f"{text}\n\n{say('try_asking')}" if examples else text, buttons=buttons)

@@ -92,6 +92,11 @@ def recent_replies(session: Session, address: Address) -> Sequence[Json]:
     return [dict(reply) for reply in session.exec(replies.limit(_REPLIES_RECALLED))]
 
 
+def own_replies(session: Session, address: Address) -> Sequence[Json]:
+    replies = select(Turn.reply).where(Turn.conversation_id == address.conversation_id).order_by(col(Turn.id).desc())
+    return [dict(reply) for reply in session.exec(replies.limit(_REPLIES_RECALLED))]
+
+
 def mark_last_answer_unhelpful(session: Session, address: Address) -> None:
     answers = select(Turn.id).where(Turn.conversation_id == address.conversation_id, Turn.route != "dialogue")
     if turn_id := session.exec(answers.order_by(col(Turn.id).desc())).first():

@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from core import limits
 from core.errors import UnreadableFileError
 from core.files.blocks import Sheet, tidy
+from core.text.quantities import CURRENCY_SIGNS
+from core.text.units import unit_named
 
 _HEADER_WITHIN_ROWS = 20
 _TOTAL = re.compile(
@@ -32,6 +35,14 @@ def data_sheet(grid: Sequence[Sequence[str]], name: str = "") -> Sheet | None:
     body = [
         (number, row) for number, row in body if row != header and not _TOTAL.fullmatch(next(filter(None, row), ""))
     ]
+    if (
+        body
+        and all(not cell or cell in CURRENCY_SIGNS or cell == "%" or unit_named(cell) for cell in body[0][1])
+        and not body[0][1][0]
+    ):
+        header = [
+            f"{title} ({unit})" if unit else title for title, unit in zip_longest(header, body.pop(0)[1], fillvalue="")
+        ]
     while body and _filled(body[-1][1]) == 1 and _FOOTNOTE.match("".join(body[-1][1])):
         body.pop()
     used = [

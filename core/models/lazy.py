@@ -38,6 +38,9 @@ class Model(ABC, Generic[Loaded]):
     def is_fetched(self) -> bool:
         return model_folder(self.name, self.task).exists()
 
+    def fetch(self) -> None:
+        converted(self.name, self.task)
+
     def load(self) -> Loaded:
         if self._loaded is None and not self.is_fetched:
             _before_download.get()()

@@ -1,5 +1,6 @@
 from core.models.budget import Budget
 from core.models.embedder import Embedder
+from core.models.judge import Judge
 from core.models.ocr import Ocr
 from core.models.reader import Reader
 from core.models.reranker import Reranker
@@ -7,6 +8,7 @@ from core.models.speaker import Speaker
 from core.models.tagger import NameTagger
 from core.models.viewer import Viewer
 from core.models.whisper import Recogniser
+from core.models.writer import Writer
 from core.settings import Settings
 
 
@@ -23,5 +25,7 @@ class Models:
         self.recogniser = Recogniser(settings.recogniser, budget)
         self.viewer = Viewer(settings.viewer, budget)
         self.tagger = NameTagger(settings.name_tagger, budget)
+        self.writer = Writer(settings.writer, budget)
+        self.judge = Judge(settings.judge, budget)
         self.ocr = Ocr(budget)
         self.speakers = {language: Speaker(name, budget) for language, name in settings.voices.items()}

@@ -44,6 +44,13 @@ def find_value(field: FieldSpec, text: str, models: Models, labelled: Labelled) 
         typed = [span for span in spans if span[0] < read[1] and read[0] < span[1]]
         if typed or not shape:
             return _value(text, *(typed[0] if typed else read))
+    if field.type == "money":  # "Deposit £500" says what it is
+        allowed = {*stems(field.name), *stems("asking only offers rent cost sale стоит за")}
+        spans = [
+            span
+            for span in spans
+            if allowed.issuperset(stems(" ".join(re.split(r"[.\n]", text[: span[0]])[-1].split()[-2:])))
+        ]
     is_alone = len({text[start:end] for start, end in spans}) == 1 and field.type != "number"
     return _value(text, *spans[0]) if is_alone else None
 

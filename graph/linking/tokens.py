@@ -17,7 +17,7 @@ _POSSESSIVE = re.compile(r"'s\b")
 _LIGHT = """give show list find name named call called see look say use used using take bring make made go run pass
 cross
     come lie locate located situate found contain include belong hold keep carry offer sell stock serve provide
-    receive earn win won play appear occur happen exist live listed available currently current now today right
+    receive win won play appear occur happen exist live listed available currently current now today right
     exactly actually usually main official local primary kind type sort all every overall altogether both each other
     ever only just through across within inside along around among between during per table chart sheet data entry
     total number amount count value different distinct various thing stuff item product option one ones time times
@@ -30,7 +30,7 @@ _LIGHT_STEMS = {stem(word) for word in _LIGHT.split()}
 # Verbs usually name the relation between two things that the question also names, and a table has only so many.
 _VERBS = """speak spoke spoken talk share write wrote written lead led teach taught build built meet met send sent
     bought sold paid born held kept known taken given shown drawn grown drive drove driven ran came went became begin
-    began sit sat stand stood touch join visit attend compete beat lose lost"""
+    began sit sat stand stood touch join visit attend compete earn beat lose lost"""
 _VERB_STEMS = {stem(word) for word in _VERBS.split()}
 LIGHT, VERB = 0.1, 0.5
 

@@ -38,9 +38,11 @@ class Values:
         self._holding: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         self._initials: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         for column in columns:
-            for term in (term for term in column.shown if isinstance(term, str)):
-                parts = _PARTS.split(term) if len(term) < 200 else []
-                for name in {keys(part) for part in (term, *parts)} - {()}:
+            for term, text in column.shown.items():
+                if not (isinstance(term, str) or (text.isalpha() and column.kind == "number")):  # "Free" is a word too
+                    continue
+                parts = _PARTS.split(text.lower()) if len(text) < 200 else []
+                for name in {keys(part) for part in (text, *parts)} - {()}:
                     self._whole[name].append((column, term))
         for name in self._whole:
             for word in set(name):

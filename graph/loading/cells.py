@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 
 from core.files.blocks import SEVERAL
 from core.text.calendar import NUMERIC, find_date, says_day_first
@@ -13,7 +14,7 @@ from graph.tables import Column, Kind, Term
 
 _BLANK = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "н/д"}
 _FLAGS = dict.fromkeys(("yes", "y", "true", "да", "есть", "✓"), 1.0) | dict.fromkeys(("no", "n", "false", "нет"), 0.0)
-_FREE = {"free", "бесплатно"}
+_FREE = {"free", "none", "бесплатно", "нет"}
 CURRENCIES = CURRENCY_SIGNS | {
     word: code
     for code, words in (
@@ -25,7 +26,7 @@ CURRENCIES = CURRENCY_SIGNS | {
 _NUMBER = re.compile(
     rf"(?P<minus>[-−–(])?(?P<sign>[{''.join(CURRENCY_SIGNS)}]|(?:usd|eur|gbp) )? ?(?P<late>[-−+])?"
     r"(?P<digits>\d{1,3}(?:[ ,.'’]\d{3})+(?:[.,]\d+)?|\d*[.,]\d+|\d+)(?P<power>e[-+]?\d\d?)?\)?"
-    r"(?:st|nd|rd|th)? ?(?P<unit>[^\d\s(\[*][^\s(\[*]{0,9}(?: [a-zа-я]{1,6}){0,2})?(?: ?[(\[].*|\*+)?"
+    r"(?:st|nd|rd|th)? ?(?P<unit>[^\d\s(\[*:–-][^\d\s(\[*]{0,9}2?(?: [a-zа-я]{1,6}){0,2})?(?: ?[(\[].*|\*+)?"
 )
 _DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?![\d,.])|\.\d{3},\d|\d\.\d{3}\.\d{3}\b|\b0,\d")
 _TIME = re.compile(r"(\d\d?)(?:[:.](\d\d))?(?::\d\d)? ?([ap])\.?m\.?|(\d\d?):(\d\d)(?::\d\d)?")
@@ -34,6 +35,7 @@ _IDENTIFIER = re.compile(
     r"|number|#)$",
     re.IGNORECASE,
 )
+_EXCEL_EPOCH = date(1899, 12, 30)
 _MOSTLY, _SAMPLE = 0.7, 300
 
 
@@ -74,8 +76,18 @@ def _typed(name: str, texts: list[str], decimal_comma: bool) -> tuple[Kind, dict
         return "time", {text: minutes for text in texts if (minutes := clock_minutes(text)) is not None}, "", ""
     if mostly(lambda text: len(text) < 40 and (find_date(text, day_first=True) or find_date(text, day_first=False))):
         return _dates(texts)
+    if (
+        re.search(r"\bdate\b|\bдата\b", fold(name))
+        and texts
+        and all(re.fullmatch(r"[2-5]\d{4}", text) for text in texts)
+    ):
+        return "date", {text: float(f"{_EXCEL_EPOCH + timedelta(int(text)):%Y%m%d}") for text in texts}, "", ""
     is_code = _IDENTIFIER.search(name.replace("_", " ")) or any(re.match(r"0\d\d", text) for text in texts[:_SAMPLE])
-    if not is_code and mostly(lambda text: _NUMBER.fullmatch(text) or text in _FREE):
+    if (
+        not is_code
+        and mostly(lambda text: _NUMBER.fullmatch(text) or text in _FREE or re.fullmatch(r"\d+[-–]\d", text))
+        and any(map(_NUMBER.fullmatch, texts))
+    ):
         return _numbers(
             name, texts, decimal_comma and not any(re.search(r"\d\.\d\d?(?![\d.,])", text) for text in texts)
         )

@@ -8,6 +8,7 @@ from graph.parsing.draft import Draft
 from graph.parsing.outputs import head
 from graph.tables import Attribute
 
+_STATES = ("available", "stock", "left", "allowed", "наличии")  # padding in a list, but the very point of a yes or no
 _RELATED = 0.38
 _OPERATIONS = (
     "count",
@@ -73,8 +74,11 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         is_hint = (
             token.number is not None and token.number < 20 and n + 1 < draft.end and not draft.is_free(n + 1) and n < 4
         )
+        is_hint &= all(output.column.kind == "text" for output in draft.query.outputs)
         is_year = any(one.is_year and one.start == n for one in linked.literals)
         return "number_hinted" if is_hint else "year_ignored" if is_year else "number_ignored", 1
+    if draft.query.aggregate == "exists" and token.text in _STATES and not _has_stock(draft):
+        return "unplaced", 1
     if token.weight <= LIGHT:
         return "padding", 1
     if any(one.start <= n < one.end and any(how >= SURE for _, how in one.choices.values()) for one in linked.mentions):
@@ -91,3 +95,7 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
     is_verb = token.weight < 1 or "through" in [other.text for other in linked.tokens[n + 1 : n + 2]]
     is_verb |= n == draft.end - 1 and "did" in before
     return "verb_unplaced" if is_verb else "unplaced", 1 - nearness
+
+
+def _has_stock(draft: Draft) -> bool:
+    return any(condition.test == "has" for condition in draft.query.filters)

@@ -28,7 +28,11 @@ def operands(draft: Draft, mention: Mention) -> Iterator[tuple[Attribute, tuple[
                 "surer_elsewhere": surest - sureness,
                 "absent": column not in mention.choices,
             }
-            yield attribute, terms, signals | {"many_cells": len(terms) > 1 and sureness < 1}
+            yield (
+                attribute,
+                terms,
+                signals | {"many_cells": len(terms) > 1 and sureness < 1 and column is not column.table.key},
+            )
 
 
 def with_value(draft: Draft, mention: Mention) -> Iterator[Draft]:

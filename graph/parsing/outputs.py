@@ -149,6 +149,15 @@ def _names_one(query: Query) -> bool:
     return any(one.test == "is" and isinstance(one.operand, tuple) and len(one.operand) == 1 for one in named)
 
 
+def _opens_with_it(draft: Draft) -> bool:
+    """ "B-101 cancelled?" asks, and "cancel B-101" does not."""
+    linked = draft.linked
+    is_named_first = any(
+        not one.start and any(column.distinctness == 1 for column in one.choices) for one in linked.mentions
+    )
+    return is_named_first or "?" in linked.text or 1 in linked.affinity[0].values() or not linked.tokens[0].weight
+
+
 def _is_an_id(column: Column) -> bool:
     return column.kind == "text" and column.distinctness == 1 and any(map(str.isdigit, str(next(iter(column.shown)))))
 
@@ -156,7 +165,8 @@ def _is_an_id(column: Column) -> bool:
 def _is_wrong_type(column: Column, asks: str) -> bool:
     if asks in _ASKED_FOR:
         return (column.kind != "text" and asks == "person") or column.kind in ("date", "time", "yes/no")
-    return asks == "time" and column.kind == "number" and not column.is_years
+    is_a_name = column is column.table.key and column.kind == "text" and not any(map(str.isdigit, str(column.cells[0])))
+    return asks == "time" and (is_a_name or (column.kind == "number" and not column.is_years))
 
 
 def _further(draft: Draft, first: Naming) -> Iterator[Draft]:
@@ -258,7 +268,9 @@ def _without_column(draft: Draft) -> Iterator[Draft]:
     if draft.linked.expects is AnswerType.YES_NO and query.filters and not draft.cues("or"):
         made = draft.asking(aggregate="exists", outputs=(Attribute(table.key),))
         yield made.noting(yes_no=1, bare_yes_no=len(query.filters) == 1 and not query.extreme)
-    elif len(query.filters) == 2 and not _asks(draft) and _names_one(query):  # "Towpath in stock?"
+    elif (
+        len(query.filters) == 2 and not _asks(draft) and _names_one(query) and _opens_with_it(draft)
+    ):  # "Towpath in stock?"
         yield draft.asking(aggregate="exists", outputs=(Attribute(table.key),)).noting(
             yes_no=1, yes_no_unasked=1, overdetermined=-(table.key.distinctness == 1)
         )

@@ -35,7 +35,7 @@ def press(database: Database, event: Event, scopes: frozenset[str], say: Catalog
         if conversation.id != event.address.conversation_id:
             return Outcome(say("button_not_yours"))
         reply, action = Reply.model_validate(turn.reply), data[2]
-        say = Catalogue(reply.language)
+        say = say.in_(reply.language)
         if action in (UP, DOWN):
             session.merge(Feedback(turn_id=int(data[1]), helpful=action == UP))
             return Outcome(say("feedback_up" if action == UP else "feedback_down"))

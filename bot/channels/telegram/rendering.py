@@ -17,8 +17,8 @@ _ENTITY = {"strong": "bold", "note": "italic"}
 UP, DOWN, SOURCE = "up", "down", "source"
 
 
-def render_reply(reply: Reply, turn_id: int | None, event: Event, username: str) -> list[Outgoing]:
-    say = Catalogue(reply.language)
+def render_reply(reply: Reply, turn_id: int | None, event: Event, username: str, say: Catalogue) -> list[Outgoing]:
+    say = say.in_(reply.language)
     keyboard = _keyboard(reply, turn_id, say, username) if turn_id else []
     messages = render(reply.parts if reply.text.strip() else [Part(say("done"))], event, keyboard)
     extras: list[Json] = [{"file": file} for file in reply.files]

@@ -21,7 +21,7 @@ from bot.store.database import Database
 from bot.store.mailbox import Mailbox
 from core.errors import AskwellError
 from core.settings import Settings
-from generation.catalogue import LANGUAGES, Catalogue
+from generation.catalogue import Catalogue
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ async def serve(
     sender = Sender(api, mailbox, knowledge)
     worker = Worker(api, me.username or "", assistant, access, database, sender)
     async with api.session:
-        await _set_menu(api)
+        await _set_menu(api, assistant.say)
         sender.send(mailbox.unsent())
         for incoming in mailbox.unhandled():
             worker.accept(incoming)
@@ -83,9 +83,9 @@ async def serve(
             await sender.lanes.close(_GRACE_SECONDS)
 
 
-async def _set_menu(api: Bot) -> None:
+async def _set_menu(api: Bot, catalogue: Catalogue) -> None:
     try:
-        for say in map(Catalogue, LANGUAGES):
+        for say in map(catalogue.in_, catalogue.languages):
             menu = [types.BotCommand(command=name, description=say(f"command_{name}")) for name in COMMANDS]
             await api.set_my_commands(menu, language_code=None if say.language == "en" else say.language)
     except exceptions.AiogramError as error:

@@ -22,7 +22,6 @@ from bot.dialogue.exchange import Message, Reply
 from bot.store.database import Database
 from bot.store.mailbox import Mailbox
 from bot.store.tables import Incoming, Outgoing
-from generation.catalogue import Catalogue
 from generation.wording import Part
 
 _TURNS_AT_ONCE, _MEDIA_TURNS_AT_ONCE = 8, 3
@@ -66,7 +65,7 @@ class Worker:
         self._sender.send(replies)
 
     async def _interpret(self, event: Event, scopes: frozenset[str]) -> Outcome:
-        say = Catalogue(event.language[:2])
+        say = self._assistant.say.in_(event.language[:2])
         if await self._access.pair(event):
             return Outcome(parts=[Part(say("paired"))])
         if not self._access.admits(event):
@@ -88,8 +87,15 @@ class Worker:
         def notify(notice: str) -> None:
             loop.call_soon_threadsafe(self._sender.send, render([Part(notice)], event))
 
+        def draft(text: str) -> None:
+            if event.address.is_private:  # Telegram has drafts nowhere else
+                call = self._api.send_message_draft(
+                    event.chat, event.message_id or 1, text=text[:4000], request_timeout=_COURTESY_SECONDS
+                )
+                asyncio.run_coroutine_threadsafe(_courtesy(call), loop).result()
+
         def post(session: Session, reply: Reply, turn_id: int | None) -> None:
-            replies[:] = render_reply(reply, turn_id, event, self._username)
+            replies[:] = render_reply(reply, turn_id, event, self._username, self._assistant.say)
             Mailbox.settle(session, incoming, replies)
 
         typing = asyncio.create_task(self._show_typing(event))
@@ -100,6 +106,7 @@ class Worker:
                 media=[await download(self._api, file) for file in event.files],
                 can_play_voice=True,
                 notify=notify,
+                draft=draft,
                 key=incoming[0].key,
                 scopes=scopes,
                 language_hint=event.language,

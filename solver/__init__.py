@@ -1,0 +1,1 @@
+"""Tasks worked out step by step."""

@@ -1,0 +1,1 @@
+"""One task a file. Each has a TASK, and is found by being here."""
