@@ -1,4 +1,4 @@
-"""How often generated words say what their source does not, with the check and without, and how they compare in form."""
+"""How often generated words say what their source does not, with the check and without."""
 
 import re
 import time

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from core.answers import AnswerType, Candidate, Question, Step
 from core.models.writer import Writer
+from core.text.answer_types import could_be
 from core.text.sentences import sentences
 from core.text.words import stems
 from core.web import ServerError
@@ -56,11 +57,11 @@ class Composer:
         if question.expects is AnswerType.TOPIC or "\n" in answer.text:  # a list is best left a list
             return answer
         text = self.by_llm(question.text, evidence, draft, answer.values if len(answer.values[0]) < 60 else ())
-        if not text and wants_sentence and is_english and answer.values[0] != answer.text:
+        if not text and wants_sentence and is_english and answer.values[0] != answer.text and could_be(question, answer.values[0]):
             text = self.sentence(question.text, answer.values[0])
             text = (
                 text
-                if self._says(text, answer.values) and self._checker.supports(evidence, text, question.text)
+                if self._says(text, answer.values) and self._checker.supports(evidence, text)
                 else ""
             )
         return _worded(answer, text) if text else answer
@@ -79,7 +80,7 @@ class Composer:
         text = self._writer.write(
             f"Combine these facts into one sentence that answers: {question}\n{evidence}", 2 * _SENTENCE_TOKENS
         )
-        return text if self._says(text, values) and self._checker.supports(evidence, text, question) else ""
+        return text if self._says(text, values) and self._checker.supports(evidence, text) else ""
 
     def gist(self, text: str, draft: Draft) -> str:
         evidence = without_instructions(text)
@@ -100,7 +101,7 @@ class Composer:
                 else iter(())
             )
             for sentence in _whole_sentences(chunks):
-                if not self._checker.supports(evidence, sentence, question):
+                if not self._checker.supports(evidence, sentence):
                     return ""
                 shown.append(sentence)
                 draft(" ".join(shown))

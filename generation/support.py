@@ -10,7 +10,7 @@ from core.text.sentences import sentences
 from core.text.words import FUNCTION_WORDS, fold, is_negated, stem, stems, words
 
 _ENTAILED = 0.75
-_OWN_WORDS = 0.25  # the share of a claim's words that may be in neither the evidence nor the question
+_OWN_WORDS = 0.25  # the share of a claim's words that may be new
 _NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|https?://\S+\w|\b[\w-]+\.[a-z]{2,}\b|(?<=[\w,:] )[A-ZА-Я][\w-]+")
 _VERDICT = re.compile(r"(?:yes|no|да|нет)\b[,.!]? ?", re.IGNORECASE)
 _LIMITS = re.compile(
@@ -35,12 +35,12 @@ class Checker:
     def __init__(self, judge: Judge) -> None:
         self.judge = judge
 
-    def supports(self, evidence: str, claim: str, question: str = "") -> bool:
+    def supports(self, evidence: str, claim: str) -> bool:
         """One sentence. A yes or no is not a claim that wording may add."""
         own = stems(claim)
         if not own or claim.rstrip().endswith("?") or (_VERDICT.match(claim) and not _VERDICT.match(evidence)):
             return False
-        known = {*stems(evidence), *stems(question)}
+        known = set(stems(evidence))
         # Each figure and name must be in the sentences that the claim is made from, and not just nearby.
         ranked = sorted(sentences(evidence), key=lambda sentence: -len(set(own).intersection(stems(sentence))))
         basis = _covering(ranked, set(own))
@@ -51,7 +51,7 @@ class Checker:
             and _facts_agree(claim, basis, evidence)
             and is_negated(claim) == is_negated(basis)
             and set(_LIMITS.findall(fold(basis))) <= set(_LIMITS.findall(fold(claim)))
-            and (not is_english or self.judge.weigh(evidence, claim)["entailment"] >= _ENTAILED)
+            and (not is_english or any(self.judge.weigh(text, claim)["entailment"] >= _ENTAILED for text in (basis, evidence)))
         )
 
 

@@ -50,7 +50,8 @@ def test_tasks(customer, question, value):
     "text",
     ["75*57 size", "75*57", "what is 24/7", "is it 20% off", ("how do I solve "
     "this problem"), "shortest route to your shop",
-     "how many days for delivery", "what is __import__('os').getpid()", "how many solutions do you offer", "2 kg in stock"],
+     "how many days for delivery", "what is __import__('os').getpid()",
+     "how many solutions do you offer", "2 kg in stock"],
 )  # fmt: skip
 def test_what_is_no_task(text):
     assert solved(text) is None

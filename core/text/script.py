@@ -54,6 +54,6 @@ def language_of(text: str) -> str | None:
         else {}
     )
     likeliest = max(small, key=small.__getitem__, default=OTHER)
-    if small.get(likeliest, 0) + bool(scripts[OTHER]) > max(1, english) and small.get(likeliest):
+    if small.get(likeliest, 0) + bool(scripts[OTHER]) > max(1, 1.5 * english) and small.get(likeliest):
         return likeliest
     return OTHER if is_foreign else "en"
