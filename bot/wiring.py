@@ -1,12 +1,16 @@
 """Putting a bot together from its folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot.dialogue.assistant import Assistant, Skill
 from bot.dialogue.commands import Commands
 from bot.dialogue.comparisons import ComparisonAnswerer
+from bot.dialogue.corrected import CorrectionAnswerer, Relabelling
 from bot.dialogue.finder import Finder
+from bot.dialogue.handoffs import Handoffs
 from bot.dialogue.intake import Intake
 from bot.dialogue.last_answer import AboutLastAnswer
 from bot.dialogue.photos import Photos
@@ -22,8 +26,11 @@ from bot.dialogue.speech import Speech
 from bot.dialogue.summaries import Summaries
 from bot.dialogue.two_parts import TwoPartAnswerer
 from bot.folder import BotFolder
+from bot.review.corrections import Corrections
+from bot.review.desk import Desk
 from bot.store.database import Database
 from core.answers import Answerer
+from core.background import repeating
 from core.models.registry import Models
 from core.scope import PUBLIC
 from core.settings import Settings
@@ -60,7 +67,16 @@ class Bot:
     project: Project
     parser: LocalParser
     database: Database
+    corrections: Corrections
+    relabelling: Relabelling
+    desk: Desk
     assistant: Assistant
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Follow changes to the knowledge and the corrections."""
+        with self.knowledge.watched(), repeating("Reading corrections", 1, self.corrections.update):
+            yield
 
     def load_models(self) -> None:
         """Ahead of the first question, for commands that keep running."""
@@ -74,14 +90,14 @@ class Bot:
                 model.fetch()
 
 
-def build_bot(
-    folder: BotFolder, settings: Settings, progress: Progress = quietly, database_path: Path | None = None
-) -> Bot:
-    """Index what changed, train what changed, and wire the parts."""
+def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietly, log_to: Path | None = None) -> Bot:
+    """Index what changed, train what changed, and wire the parts. `log_to` keeps turns out of the bot's database."""
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
+    own_database = Database(folder.database(settings))
+    database = Database(log_to) if log_to else own_database
     knowledge = Knowledge(folder.knowledge, settings.restricted, state, models)
     changes = knowledge.update(progress)
-    database = Database(database_path or folder.database())
+    corrections = Corrections(own_database, knowledge, state / "corrections", models)
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
     files, teaching = SentFiles(database, models), read_teaching(folder.path)
@@ -91,6 +107,7 @@ def build_bot(
     graphs = Graphs(knowledge.table_files, knowledge.index.sheets, teaching, models)
     answerers: list[Answerer] = [
         SentDocumentAnswerer(files.library, models),
+        CorrectionAnswerer(corrections, knowledge, models.reranker),
         FaqAnswerer(knowledge, models.reranker),
         OutsideAnswerer(teaching.outside),
         GraphAnswerer(graphs, say.in_),
@@ -98,7 +115,7 @@ def build_bot(
         DocumentAnswerer(knowledge, models.reader, models.reranker),
         TwoPartAnswerer(),
     ]
-    finder = Finder(Router(answerers, settings.min_confidence), knowledge, files, graphs)
+    finder = Finder(Router(answerers, settings.min_confidence), knowledge, corrections, files, graphs)
     questions = Questions(finder, composer, settings.contact)
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder)
@@ -109,8 +126,12 @@ def build_bot(
         project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
     )
     solving, summaries = Solving(Solver(), finder), Summaries(database, finder, questions, composer)
+    desk = Desk(settings, say)
+    handoffs, relabelling = Handoffs(desk), Relabelling(corrections, finder.analysed, set(project.intents))
     skills: list[Skill] = [
         Commands(database),
+        relabelling,
+        handoffs,
         Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, director.resume, composer.llm),
         lambda turn: (reply := solving(turn) or summaries(turn)) and director.resume(turn, reply),
         director,
@@ -123,5 +144,19 @@ def build_bot(
     intake = Intake(
         files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), director.resume
     )
-    assistant = Assistant(database, parser, intake, skills, Speech(models.speakers), say)
-    return Bot(folder, settings, models, knowledge, graphs, changes, project, parser, database, assistant)
+    assistant = Assistant(database, parser, intake, skills, handoffs, Speech(models.speakers), say)
+    return Bot(
+        folder,
+        settings,
+        models,
+        knowledge,
+        graphs,
+        changes,
+        project,
+        parser,
+        database,
+        corrections,
+        relabelling,
+        desk,
+        assistant,
+    )

@@ -29,7 +29,7 @@ class AnswerType(StrEnum):
 class Place:
     """Where in a file something stands."""
 
-    unit: Literal["page", "slide", "row", "heading", "time", "picture", "annotation"]
+    unit: Literal["page", "slide", "row", "heading", "time", "picture", "annotation", "correction"]
     value: str
 
     def __str__(self) -> str:

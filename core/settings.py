@@ -45,6 +45,20 @@ class Settings(BaseSettings):
     telegram_token: SecretStr | None = None
     telegram_api: str = "https://api.telegram.org"
     telegram_proxy: SecretStr | None = None
+    webhook_url: str = ""
+    webhook_secret: SecretStr | None = None
+    messages_per_minute: int = Field(120, ge=1)
+
+    http_host: str = "127.0.0.1"
+    http_port: int | None = Field(None, ge=0, le=65535)
+    database_url: SecretStr | None = None
+
+    operators_chat: int | None = None
+    console_handoff: bool = False
+    handoff_wait_minutes: float = Field(5, gt=0)
+    handoff_idle_minutes: float = Field(30, gt=0)
+    keep_turns_days: int | None = Field(None, ge=1, le=36500)
+    keep_media_days: int | None = Field(None, ge=1, le=36500)
 
     action_server: str = ""
     rasa_server: str = ""
@@ -68,6 +82,7 @@ class Settings(BaseSettings):
     viewer: str = "Salesforce/blip-vqa-base"
     voices: dict[str, str] = {"en": "en_US-ljspeech-medium", "ru": "ru_RU-dmitri-medium"}
     threads: int = Field(default_factory=lambda: min(4, _cores()), ge=1)
+    gpu: bool = True
 
     @field_validator("audience", mode="before")
     @classmethod

@@ -1,4 +1,4 @@
-"""Calls to the operator's own servers."""
+"""Calls to the servers that the operator names."""
 
 import json
 import time
@@ -36,15 +36,22 @@ def get_json(url: str, seconds: float, accept: str) -> Any:
 
 
 @contextmanager
-def opened(url: str, seconds: float, body: Any = None, headers: dict[str, str] | None = None) -> Iterator[HTTPResponse]:
+def opened(
+    url: str,
+    seconds: float,
+    body: Any = None,
+    headers: dict[str, str] | None = None,
+    redirects: urllib.request.HTTPRedirectHandler | None = None,
+) -> Iterator[HTTPResponse]:
     try:
         sent = (
             {"User-Agent": "Askwell"} | ({} if body is None else {"Content-Type": "application/json"}) | (headers or {})
         )
         request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), sent)
-        with urllib.request.urlopen(request, timeout=seconds) as response:
+        send = urllib.request.build_opener(redirects).open if redirects else urllib.request.urlopen
+        with send(request, timeout=seconds) as response:
             yield response
     except urllib.error.HTTPError as error:
         raise ServerError(f"HTTP {error.code}", error.code) from None
-    except (OSError, ValueError, TypeError, HTTPException) as error:
+    except (OSError, ValueError, TypeError, EOFError, HTTPException) as error:
         raise ServerError(type(getattr(error, "reason", error)).__name__) from None

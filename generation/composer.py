@@ -57,13 +57,15 @@ class Composer:
         if question.expects is AnswerType.TOPIC or "\n" in answer.text:  # a list is best left a list
             return answer
         text = self.by_llm(question.text, evidence, draft, answer.values if len(answer.values[0]) < 60 else ())
-        if not text and wants_sentence and is_english and answer.values[0] != answer.text and could_be(question, answer.values[0]):
+        if (
+            not text
+            and wants_sentence
+            and is_english
+            and answer.values[0] != answer.text
+            and could_be(question, answer.values[0])
+        ):
             text = self.sentence(question.text, answer.values[0])
-            text = (
-                text
-                if self._says(text, answer.values) and self._checker.supports(evidence, text)
-                else ""
-            )
+            text = text if self._says(text, answer.values) and self._checker.supports(evidence, text) else ""
         return _worded(answer, text) if text else answer
 
     def sentence(self, question: str, value: str) -> str:

@@ -51,7 +51,10 @@ class Checker:
             and _facts_agree(claim, basis, evidence)
             and is_negated(claim) == is_negated(basis)
             and set(_LIMITS.findall(fold(basis))) <= set(_LIMITS.findall(fold(claim)))
-            and (not is_english or any(self.judge.weigh(text, claim)["entailment"] >= _ENTAILED for text in (basis, evidence)))
+            and (
+                not is_english
+                or any(self.judge.weigh(text, claim)["entailment"] >= _ENTAILED for text in (basis, evidence))
+            )
         )
 
 

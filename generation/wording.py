@@ -17,7 +17,7 @@ class Part:
     style: Literal["plain", "strong", "note"] = "plain"
 
 
-_CERTAIN_ENOUGH = 0.65
+CERTAIN_ENOUGH = 0.65
 GAP = Part("\n\n")
 
 
@@ -38,7 +38,7 @@ def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Par
         ]
     cited = "; ".join(dict.fromkeys(citation(source, say) for source in candidate.sources))
     if not candidate.conflicts:
-        hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < _CERTAIN_ENOUGH else []
+        hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < CERTAIN_ENOUGH else []
         note = [Part(f"{candidate.note}\n", "note")] if candidate.note else []
         return [*hedge, *answer, GAP, *note, Part(say("source", citation=cited), "note")]
     parts = [Part(say("conflict")), GAP, *answer, Part(f"\n{cited}", "note")]
@@ -53,6 +53,8 @@ def word_source(source: Source, say: Catalogue) -> list[Part]:
 
 
 def citation(source: Source, say: Catalogue) -> str:
+    if source.place.unit == "correction":
+        return say("our_team")
     place = say(f"place_{source.place.unit}", value=source.place.value) if source.place.value else ""
     file = say("your_photo") if source.place.unit == "picture" else source.file
     return f"{file}, {place}" if place else file

@@ -22,6 +22,10 @@ class Found:
 
 
 def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
+    return _with_annotations(files_in(folder, restricted))
+
+
+def files_in(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
     """Files by their path inside the folder. Hidden files, editors' backups and Office lock files are passed over."""
     found = {}
     for location, status in _walk(folder, frozenset()):
@@ -35,7 +39,7 @@ def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
                 f"askwell.toml restricts {name!r}, but knowledge/ has no such folder. "
                 "Nothing is indexed until the two agree, since under another name it would be open to everyone."
             )
-    return _with_annotations(found)
+    return found
 
 
 def _with_annotations(found: dict[str, Found]) -> dict[str, Found]:

@@ -174,6 +174,14 @@ class Index:
         )
         return [passage_id for (passage_id,) in rows]
 
+    def holds(self, source: Source) -> bool:
+        query = "SELECT 1 FROM passages WHERE path = ? AND text = ? AND scope = ?"
+        return bool(self._db.execute(query, (source.file, source.context, source.scope)).fetchone())
+
+    def tables_digest(self, path: str) -> str:
+        sheets = [sheet for (sheet,) in self._db.execute("SELECT sheet FROM sheets WHERE path = ?", (path,))]
+        return hashlib.blake2b(b"".join(sheets), digest_size=16).hexdigest() if sheets else ""
+
     def in_file(self, path: str) -> list[int]:
         return [number for (number,) in self._db.execute("SELECT id FROM passages WHERE path = ? LIMIT 5000", (path,))]
 

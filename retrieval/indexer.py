@@ -12,7 +12,7 @@ from core.files.formats import read_file
 from core.files.perception import Perception
 from retrieval.embedding import Progress, quietly
 from retrieval.folder import Found, scan
-from retrieval.index import Index
+from retrieval.index import Index, IndexedFile
 from retrieval.passages import Passage, cut_passages
 
 
@@ -31,10 +31,11 @@ class Indexer:
 
     def read_changes(self, progress: Progress = quietly) -> Changes:
         found = scan(self._folder, self._restricted)
-        if not self._changes(found):
+        if not self._changes(found, self._index.files()):
             return Changes([], [])
         with self._index.transaction():
-            changes = self._changes(found)  # again, since another process may have held the lock and done the work
+            # Again, since another process may have held the lock and done the work.
+            changes = self._changes(found, self._index.files())
             for path in changes.removed:
                 self._index.remove(path)
             for path in progress(changes.read, "Reading files"):
@@ -42,8 +43,11 @@ class Indexer:
                 self._read(path, found[path])
         return changes
 
-    def _changes(self, found: dict[str, Found]) -> Changes:
-        stamps = {path: file.stamp for path, file in self._index.files().items()}
+    def is_up_to_date(self, files: dict[str, IndexedFile]) -> bool:
+        return not self._changes(scan(self._folder, self._restricted), files)
+
+    def _changes(self, found: dict[str, Found], files: dict[str, IndexedFile]) -> Changes:
+        stamps = {path: file.stamp for path, file in files.items()}
         return Changes(
             [path for path, file in found.items() if stamps.get(path) != file.stamp],
             [path for path in stamps if path not in found],

@@ -1,15 +1,14 @@
 """A bot's knowledge folder, kept searchable."""
 
 import logging
-import threading
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from core.background import repeating
 from core.files.perception import Perception
-from core.models.budget import Priority, working_at
 from core.models.registry import Models
 from retrieval.embedding import Progress, quietly
 from retrieval.index import Index
@@ -19,7 +18,7 @@ from retrieval.library import Library
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_SCANS = 0.5
-_SECONDS_OF_EMBEDDING_BETWEEN_SCANS = 5
+_SECONDS_OF_EMBEDDING_BETWEEN_SCANS = 1
 
 
 class Knowledge(Library):
@@ -48,36 +47,23 @@ class Knowledge(Library):
             sizes[file.language] += file.passages + file.pairs
         return sizes.most_common(1)[0][0]
 
-    @contextmanager
-    def watched(self) -> Iterator[None]:
+    def watched(self) -> AbstractContextManager[None]:
         """Follow changes to the folder in the background."""
-        stopping = threading.Event()
-        # A daemon: stopping must not wait for a long file to be read, and the transaction keeps the index whole.
-        watcher = threading.Thread(target=self._watch, args=(stopping,), name="indexer", daemon=True)
-        watcher.start()
-        try:
-            yield
-        finally:
-            stopping.set()
-            watcher.join(timeout=3)
+        return repeating("Indexing", _SECONDS_BETWEEN_SCANS, self._catch_up)
+
+    def wait_until_read(self, seconds: float) -> bool:
+        """While it is watched: whether the folder, as it is now, became searchable in time."""
+        deadline = time.monotonic() + seconds
+        while not (is_read := self._indexer.is_up_to_date(self.search.files)) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return is_read
 
     def _read_changes(self, progress: Progress = quietly) -> Changes:
         if changes := self._indexer.read_changes(progress):
             self.index.drop_unused_vectors([embedder.name for embedder in self.embedders()])
         return changes
 
-    def _watch(self, stopping: threading.Event) -> None:
-        pause = _SECONDS_BETWEEN_SCANS
-        while not stopping.wait(pause):
-            try:
-                with working_at(Priority.INDEXING):
-                    self._catch_up(stopping)
-                pause = _SECONDS_BETWEEN_SCANS
-            except Exception as error:  # a full disk or a vanishing folder must not end the watch
-                pause = min(60, pause * 2)
-                log.error("Indexing failed, and will be tried again: %s", error)
-
-    def _catch_up(self, stopping: threading.Event) -> None:
+    def _catch_up(self) -> bool:
         changes = self._read_changes()
         files = self.index.files()
         if files != self.search.files:  # also when `askwell index` did the reading in another process
@@ -90,5 +76,6 @@ class Knowledge(Library):
                 log.info("Indexed %s", path)
         if not self._embedded:
             deadline = time.monotonic() + _SECONDS_OF_EMBEDDING_BETWEEN_SCANS
-            self._embedded = self._embedding.embed(until=lambda: stopping.is_set() or time.monotonic() > deadline)
+            self._embedded = self._embedding.embed(until=lambda: time.monotonic() > deadline)
             self._refresh()
+        return not self._embedded

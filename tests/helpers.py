@@ -65,18 +65,24 @@ def eventually(condition):
     return result
 
 
+def launch(folder, telegram=None, command=("serve",), **variables):
+    """The real `askwell serve` or `worker`. `process.log()` is its log."""
+    log = folder / f"{command[0]}-{uuid4().hex}.log"
+    reaching = {"ASKWELL_TELEGRAM_TOKEN": TOKEN, "ASKWELL_TELEGRAM_API": telegram.url} if telegram else {}
+    environment = os.environ | reaching | {"ASKWELL_HTTP_PORT": "0"} | variables
+    with log.open("w") as output:
+        process = subprocess.Popen([ASKWELL, *command, "--bot", folder], env=environment, stderr=output)
+    process.log = log.read_text
+    process.is_ready = lambda: re.search("Serving|Working on", process.log()) or process.poll() is not None
+    return process
+
+
 @contextmanager
-def serving(folder, telegram, **variables):
-    """The real `askwell serve`. Its log is in `process.log`."""
-    log = folder / f"serve-{uuid4().hex}.log"
-    environment = os.environ | {"ASKWELL_TELEGRAM_TOKEN": TOKEN, "ASKWELL_TELEGRAM_API": telegram.url} | variables
-    with (
-        log.open("w") as output,
-        subprocess.Popen([ASKWELL, "serve", "--bot", folder], env=environment, stderr=output) as process,
-    ):
-        process.log = log.read_text
+def serving(folder, telegram=None, command=("serve",), **variables):
+    with launch(folder, telegram, command, **variables) as process:
         try:
-            eventually(lambda: "Serving" in process.log() or process.poll() is not None)
+            eventually(process.is_ready)
+            process.url = "".join(re.findall(r"are at (http://[\d.:]+)", process.log()))
             yield process
         finally:
             process.terminate()

@@ -7,11 +7,15 @@ import re
 import threading
 import time
 from collections import defaultdict, deque
+from contextlib import suppress
 
-from aiohttp import web
+from aiohttp import ClientError, ClientSession, web
 
 TOKEN = "4242:correct-horse-battery"
 BOT = {"id": 4242, "is_bot": True, "first_name": "Test", "username": "test_bot"}
+
+
+SILENCE = object()  # a fault: the call is never answered
 
 
 class ApiError(Exception):
@@ -37,12 +41,15 @@ class TelegramServer:
         self.pending = []  # updates that no poll has confirmed
         self.calls = []
         self.faults = defaultdict(deque)  # errors for a method to raise first
+        self.refusing = {}  # the error for every call about a chat
         self.members = set()
         self.files = {}
         self._sent = defaultdict(deque)
         self._notices = {}
         self._ids = itertools.count(1000)
         self._poll = None
+        self.webhook = {}
+        self._posting = None
         self._changed = threading.Condition()
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -58,6 +65,8 @@ class TelegramServer:
         return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
 
     def close(self):
+        if self._posting:
+            self._loop.call_soon_threadsafe(self._posting.cancel)
         asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
 
@@ -114,20 +123,35 @@ class TelegramServer:
 
     # What the bot calls.
 
-    def _arrive(self, update):
-        self.pending.append(update)
+    def _arrive(self, *updates):
+        self.pending += updates
         if self._poll and not self._poll.done():
             self._poll.set_result(None)
+        if self.webhook and (not self._posting or self._posting.done()):
+            self._posting = self._loop.create_task(self._post_pending())
+
+    async def _post_pending(self):
+        async with ClientSession(headers={"X-Telegram-Bot-Api-Secret-Token": self.webhook["secret_token"]}) as session:
+            while self.pending:
+                with suppress(ClientError):
+                    async with session.post(self.webhook["url"], json=self.pending[0]) as response:
+                        if response.ok:
+                            self._record(lambda: self.pending.pop(0))
+                            continue
+                await asyncio.sleep(0.2)
 
     async def _handle(self, request):
         method, form = request.match_info["method"], await request.post()
         fields = {key: value if isinstance(value, str) else value.file.read() for key, value in form.items()}
         self._record(lambda: self.calls.append((method, fields)))
         try:
+            fault = self.refusing.get(int(fields.get("chat_id", 0)))
             if request.match_info["token"] != TOKEN:
                 raise ApiError(401, "Unauthorized")
-            if self.faults[method]:
-                raise self.faults[method].popleft()
+            if self.faults[method] and (fault := self.faults[method].popleft()) is SILENCE:
+                await asyncio.sleep(60)
+            elif fault:
+                raise fault
             return web.json_response({"ok": True, "result": await getattr(self, f"api_{method}")(**fields)})
         except ApiError as error:
             return web.json_response(error.body, status=error.code)
@@ -140,7 +164,17 @@ class TelegramServer:
     async def api_getMe(self):
         return BOT
 
+    async def api_setWebhook(self, **webhook):
+        self.webhook = webhook
+        self._arrive()
+        return True
+
+    async def api_getWebhookInfo(self):
+        return {"url": self.webhook.get("url", ""), "has_custom_certificate": False, "pending_update_count": 0}
+
     async def api_getUpdates(self, offset="0", **fields):
+        if self.webhook:
+            raise ApiError(409, "Conflict: can't use getUpdates method while webhook is active")
         self.pending = [update for update in self.pending if update["update_id"] >= int(offset)]
         self._record(lambda: None)
         if self._poll and not self._poll.done():

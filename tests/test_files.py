@@ -182,7 +182,6 @@ def test_slides_leave_out_notes_and_hidden_ones(tmp_path):
         ("a.md", b"", "empty"),
         ("a.exe", b"MZ", ".exe files are not read"),
         ("a.txt", bytes(range(256)) * 9, "not text"),
-        ("a.csv", b"name,price\nhat,5\n", "Question and Answer"),
         ("a.csv", b"question,answer\nOpen?,Yes, but not on Sundays\n", "row 2 has too many cells"),
         ("a.csv", b'question,answer\nOpen?,"Yes\nParking?,No\n', "never closed"),
     ],

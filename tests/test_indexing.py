@@ -80,10 +80,10 @@ def test_text_goes_before_indexing_that_waited_longer():
     budget, order, threads = Budget(1), [], []
 
     def work(priority):
-        with working_at(priority), budget.turn():
+        with working_at(priority), budget.turn("reader"):
             order.append(priority)
 
-    with budget.turn():
+    with budget.turn("reader"):
         for priority in (Priority.INDEXING, Priority.MEDIA, Priority.TEXT):
             threads.append(threading.Thread(target=work, args=(priority,)))
             threads[-1].start()

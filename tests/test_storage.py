@@ -1,77 +1,187 @@
-import sqlite3
-from contextlib import closing
+"""One set of tests for SQLite and PostgreSQL."""
+
+import threading
+from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import text, update
 from sqlmodel import SQLModel, select
 
-from bot.dialogue.assistant import Assistant
 from bot.dialogue.exchange import Message
-from bot.store import conversations
+from bot.review.filing import file_new
+from bot.store import conversations, outbox, retention
+from bot.store.credentials import Credentials
 from bot.store.database import MIGRATIONS, REVISION, Database
-from bot.store.tables import Turn
+from bot.store.inbox import KINDS, ClaimLostError, Inbox
+from bot.store.tables import Conversation, Credential, Incoming, SentFile, Turn, now
 from core.errors import AskwellError
-from generation.catalogue import blanks, own_messages
+from tests.helpers import Person, bot_in
+from tests.media import photos, writing
 
 
-def turns(person):
-    with person.bot.database.read() as session:
-        return session.exec(select(Turn).where(Turn.conversation_id == person.address.conversation_id)).all()
+@pytest.fixture
+def person(tmp_path, database_url, monkeypatch):
+    monkeypatch.setenv("ASKWELL_DATABASE_URL", database_url)
+    bot = bot_in(tmp_path, {"knowledge/hours.md": "# Hours\n\nThe shop opens at nine, and has no cafe."})
+    yield Person(bot)
+    bot.database.close()
 
 
-def test_the_migrations_make_the_tables(tmp_path):
+def rows(database, table):
+    with database.read() as session:
+        return session.exec(select(table)).all()
+
+
+def queued(database, *lanes, kind="text"):
+    with database.write() as session:
+        for lane in lanes:
+            Inbox.add(session, Incoming(key=uuid4().hex, fingerprint="", event={}, lane=lane, kind=kind))
+
+
+def settle(database, inbox, incoming):
+    with database.write() as session:
+        inbox.settle(session, incoming)
+
+
+def test_the_migrations_make_the_tables(database):
     assert ScriptDirectory(str(MIGRATIONS)).get_current_head() == REVISION
-    with Database(tmp_path / "a.db").engine.connect() as connection:
+    with database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
-def test_a_newer_database_is_refused(tmp_path):
-    Database(tmp_path / "a.db").close()
-    with closing(sqlite3.connect(tmp_path / "a.db")) as database, database:
-        database.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_a_newer_database_is_refused(database, database_url):
+    with database.write() as session:
+        session.connection().execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(AskwellError, match="newer Askwell"):
-        Database(tmp_path / "a.db")
+        Database(database_url or database.name)
 
 
-def test_a_declined_turn_keeps_its_best_guess(customer):
-    customer("what time is breakfast")
-    [turn] = turns(customer)
+def test_a_declined_turn_keeps_its_best_guess(person):
+    person("what time is breakfast")
+    [turn] = rows(person.bot.database, Turn)
     best = turn.trace["candidates"][0]
     assert (turn.status, turn.confidence) == ("declined", best["confidence"])
     assert best["value"]
 
 
-def test_a_turn_and_its_channels_writes_commit_together(customer):
+def test_any_text_can_be_stored(person):
+    person("a\0b \ud83d 👍 '); DROP TABLE turns; --")
+    assert [turn.text for turn in rows(person.bot.database, Turn)] == ["ab ? 👍 '); DROP TABLE turns; --"]
+
+
+def test_a_turn_and_its_channels_writes_commit_together(person):
     def failing(*_):
         raise OSError
 
     with pytest.raises(OSError):
-        customer.bot.assistant.respond(Message(address=customer.address, text="book a service"), failing)
-    assert turns(customer) == []
-    assert customer("thanks").slots == {}
+        person.bot.assistant.respond(Message(address=person.address, text="my city is Whitby"), failing)
+    assert rows(person.bot.database, Turn) == []
+    assert "Whitby" not in person("/profile").text
 
 
-def test_a_turn_cannot_commit_over_a_newer_one(customer):
-    customer("hello")
-    with customer.bot.database.read() as session:
-        stale = conversations.load(session, customer.address)
-    customer("thanks")
-    with pytest.raises(conversations.ConversationChangedError), customer.bot.database.write() as session:
-        conversations.save(session, customer.address, stale, {}, {}, {})
+def test_a_turn_cannot_commit_over_a_newer_one(person):
+    person("hello")
+    with person.bot.database.read() as session:
+        stale = conversations.load(session, person.address)
+    person("thanks")
+    with pytest.raises(conversations.ConversationChangedError), person.bot.database.write() as session:
+        conversations.save(session, person.address, stale, {}, {}, {})
 
 
-def test_a_crash_in_a_turn_gets_an_apology_and_changes_no_state(demo, customer):
+def test_a_crash_in_a_turn_gets_an_apology_and_changes_no_state(person, monkeypatch):
     def crash(turn):
         turn.profile.facts["city"] = "Nowhere"
         raise RuntimeError
 
-    reply = Assistant(demo.database, demo.parser, [crash], "en").respond(Message(address=customer.address, text="a"))
-    assert reply.status == "error"
-    assert "Nowhere" not in customer("/profile").text
+    with monkeypatch.context() as patch:
+        patch.setattr(person.bot.assistant, "_skills", [crash])
+        assert person("a").status == "error"
+    assert "Nowhere" not in person("/profile").text
 
 
-def test_catalogues_have_the_same_messages_and_blanks():
-    english, russian = (own_messages()[language] for language in ("en", "ru"))
-    assert {key: blanks(text) for key, text in russian.items()} == {key: blanks(text) for key, text in english.items()}
+def test_forgetting_leaves_no_row_with_the_users_words(person):
+    person("is zanzibar far")
+    file_new(person.bot.database)
+    person("/forget")
+    with person.bot.database.snapshot() as connection:
+        everything = [connection.execute(table.select()).all() for table in SQLModel.metadata.sorted_tables]
+    assert "zanzibar" not in str(everything) and person.name not in str(everything)
+
+
+def test_nothing_expires_unless_that_is_set(person):
+    database = person.bot.database
+    person(media=photos(writing("Hello")), text="/help")
+    with database.write() as session:
+        session.exec(update(Turn).values(created_at=now() - timedelta(days=40)))
+    Person(person.bot)("hello")
+    for turn_days, media_days, left in [(None, None, [2, 2, 1]), (50, 30, [2, 2, 0]), (30, None, [1, 1, 0])]:
+        retention.expire(database, turn_days, media_days)
+        assert [len(rows(database, table)) for table in (Turn, Conversation, SentFile)] == left
+
+
+def test_only_the_oldest_message_of_a_conversation_is_claimed(database):
+    inbox = Inbox(database)
+    queued(database, "a", "a", "b")
+    first, second = inbox.claim(KINDS), inbox.claim(KINDS)
+    assert (first.lane, second.lane, inbox.claim(KINDS)) == ("a", "b", None)
+    settle(database, inbox, first)
+    assert inbox.claim(KINDS).id == first.id + 1
+
+
+def test_a_specialist_takes_its_kind_and_never_overtakes(database):
+    queued(database, "a", kind="voice")
+    queued(database, "a", "b")
+    texts = Inbox(database)
+    assert (texts.claim(["text"]).lane, texts.claim(["text"])) == ("b", None)
+    assert Inbox(database).claim(["voice"]).lane == "a"
+
+
+def test_a_worker_whose_claim_lapsed_cannot_commit(database):
+    frozen, other = Inbox(database), Inbox(database)
+    queued(database, "a")
+    held = frozen.claim(KINDS)
+    assert other.claim(KINDS) is None
+    with database.write() as session:
+        session.exec(update(Incoming).values(available_at=1))
+    taken = other.claim(KINDS)
+    with pytest.raises(ClaimLostError), database.write() as session:
+        outbox.post_text(session, 1, "late")
+        frozen.settle(session, held)
+    settle(database, other, taken)
+    assert (taken.attempts, other.waiting(), outbox.Outbox(database).waiting()) == (2, 0, 0)
+
+
+def test_racing_workers_take_each_message_once_and_in_order(database):
+    queued(database, *(str(number % 7) for number in range(140)))
+    taken = []
+
+    def work(inbox):
+        while inbox.waiting():
+            if incoming := inbox.claim(KINDS):
+                taken.append(incoming)
+                settle(database, inbox, incoming)
+
+    threads = [threading.Thread(target=work, args=(Inbox(database),)) for _ in range(4)]
+    for step in (threading.Thread.start, threading.Thread.join):
+        for thread in threads:
+            step(thread)
+    assert len({incoming.id for incoming in taken}) == len(taken) == 140
+    for lane in map(str, range(7)):
+        assert (ids := [incoming.id for incoming in taken if incoming.lane == lane]) == sorted(ids)
+
+
+def test_credentials_are_of_one_kind_hashed_and_revocable(database):
+    credentials = Credentials(database)
+    password, token = credentials.add_operator("Ada"), credentials.add_token("site")
+    session = credentials.open_session("ada")
+    assert credentials.is_password("ada", password) and not credentials.is_password("bob", password)
+    assert (credentials.holder("token", token), credentials.holder("session", token)) == ("site", None)
+    assert token not in str(rows(database, Credential)) and password not in str(credentials.operators())
+    assert credentials.holder("session", session) == "ada"
+    credentials.set_password("ada")
+    credentials.remove_token("site")
+    assert (credentials.holder("session", session), credentials.holder("token", token)) == (None, None)

@@ -148,11 +148,10 @@ def test_an_edit_is_answered_once(api, user):
     [
         {"location": {"latitude": 1.0, "longitude": 2.0}},
         {"dice": {"emoji": "🎲", "value": 3}},
-        {"photo": [{"file_id": "a", "file_unique_id": "a", "width": 1, "height": 1}], "caption": "what is this"},
     ],
 )
 def test_other_content_gets_a_hint_and_blocks_nothing(api, user, content):
-    assert "only read text" in api.ask(user, None, **content)["text"]
+    assert "text, voice, photos" in api.ask(user, None, **content)["text"]
     assert "welcome" in api.ask(user, "thanks")["text"]
 
 

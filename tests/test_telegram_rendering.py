@@ -31,7 +31,7 @@ def test_any_reply_fits_and_loses_only_white_space(parts):
 
 
 def test_an_empty_reply_is_never_sent():
-    [message] = render_reply(Reply(parts=[Part(" \n")]), 1, EVENT, "bot", Catalogue(own_messages()))
+    [message] = render_reply(Reply(parts=[Part(" \n")]), EVENT, "bot", Catalogue(own_messages()))
     assert message.payload["text"] == "Done."
 
 

@@ -36,14 +36,12 @@ def test_a_listed_audience(tmp_path, telegram):
         assert "id: -71" in telegram.ask(8, "/ask hello", -71)["text"]
 
 
-@pytest.mark.parametrize(
-    ("token", "cause"), [("1:wrong-token", "not accept"), ("nonsense", "not accept"), ("", "No Telegram")]
-)
-def test_a_bad_token_gets_one_line(tmp_path, telegram, token, cause):
+@pytest.mark.parametrize("token", ["1:wrong-token", "nonsense"])
+def test_a_bad_token_gets_one_line(tmp_path, telegram, token):
     result = askwell("serve", "--bot", tmp_path, ASKWELL_TELEGRAM_TOKEN=token, ASKWELL_TELEGRAM_API=telegram.url)
     assert result.returncode == 1
     assert len(result.stderr.splitlines()) == 1
-    assert cause in result.stderr
+    assert "not accept" in result.stderr
 
 
 def test_a_second_copy_of_one_folder_is_refused(tmp_path, telegram):

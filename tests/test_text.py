@@ -31,7 +31,7 @@ def test_pieces_fit_and_keep_every_character(text, limit):
         ("café hours", "en"),
         ("есть iPhone Pro Max?", "ru"),
         ("what does привет mean", "en"),
-        ("营业时间", "und"),
+        ("营业时间", "zh"),
         ("42", None),
     ],
 )

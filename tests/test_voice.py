@@ -105,9 +105,9 @@ def test_text_does_not_wait_for_a_long_call():
     budget, ran = Budget(2), threading.Event()
 
     def text():
-        with budget.turn():
+        with budget.turn("reader"):
             ran.set()
 
-    with budget.long_turn():
+    with budget.long_turn("recogniser"):
         threading.Thread(target=text, daemon=True).start()
         assert ran.wait(60)

@@ -13,6 +13,7 @@ import pytest
 from core.errors import AskwellError
 from core.settings import Settings
 from core.text.script import language_of
+from generation.catalogue import blanks, own_messages
 from generation.llm import Llm
 from generation.support import Checker
 from tests.helpers import ASKWELL, Person, bot_in, demo_copy, eventually, examples, free_port, serving
@@ -235,3 +236,8 @@ def test_the_operator_adds_a_language(tmp_path):
     assert "Quelle: haus.md" in Person(bot_in(tmp_path, files))("Wie viel kostet das Frühstück?").text
     with pytest.raises(AskwellError, match=r"de\.toml"):
         bot_in(tmp_path, {"messages/de.toml": 'source = "{citation.__class__}"'})
+
+
+def test_catalogues_have_the_same_messages_and_blanks():
+    english, russian = (own_messages()[language] for language in ("en", "ru"))
+    assert {key: blanks(text) for key, text in russian.items()} == {key: blanks(text) for key, text in english.items()}

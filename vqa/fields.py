@@ -121,7 +121,7 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
 
 def _label_end(wanted: set[str], text: str, *, loosely: bool) -> int | None:
     """Where the last of the wanted words ends, if the text has them all."""
-    written = [(stem(match[0]), match.end()) for match in WORD.finditer(fold(text).replace("s/n", "sn "))]
+    written = [(stem(match[0]), match.end()) for match in WORD.finditer(fold(text).replace("s/n", " sn"))]
     ends = []
     for word in wanted:
         alike = next((group for group in _SAME_LABEL if word in group), set()) | {

@@ -1,23 +1,18 @@
 """The batch interface: one JSON object a line, in and out."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from bot.channels.answer import Answer
 from bot.channels.files import media_at
 from bot.dialogue.assistant import Assistant
 from bot.dialogue.exchange import Media, MediaKind, Message, Reply
 from bot.store.conversations import Address
 from core.errors import AskwellError
 from generation.wording import Part
-
-_PLAIN_FIELDS = {
-    *("status", "values", "route", "confidence", "question", "intent", "intent_ranking"),
-    *("entities", "slots", "steps", "buttons", "attachment", "transcript"),
-}
 
 
 class Request(BaseModel):
@@ -39,15 +34,8 @@ class Request(BaseModel):
 def converse(assistant: Assistant, lines: Iterable[bytes], output: BinaryIO, scopes: frozenset[str]) -> None:
     for line in lines:
         if line.strip():
-            output.write(json.dumps(as_json(_reply(assistant, line, scopes)), ensure_ascii=False).encode() + b"\n")
+            output.write(Answer.of(_reply(assistant, line, scopes)).model_dump_json().encode() + b"\n")
             output.flush()
-
-
-def as_json(reply: Reply) -> dict[str, Any]:
-    sources = [{"file": found.file, "locator": str(found.place), "quote": found.quote} for found in reply.sources]
-    fields = reply.model_dump(mode="json", include=_PLAIN_FIELDS)
-    text = "\n".join([reply.text, *(f"• {button.title}" for button in reply.buttons)])
-    return {"status": reply.status, "text": text, "sources": sources, "files": reply.files} | fields
 
 
 def _reply(assistant: Assistant, line: bytes, scopes: frozenset[str]) -> Reply:

@@ -14,14 +14,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not d
 _BUTTON = re.compile(r"#?(\d{1,2})")
 
 
+def printable(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
 def ask(assistant: Assistant, user: str, text: str, scopes: frozenset[str], media: Sequence[Media] = ()) -> Reply:
-    text = text.encode(errors="replace").decode()
     reply = assistant.respond(
         Message(address=Address("terminal", user, user), text=text, media=list(media), scopes=scopes)
     )
-    shown = Text.assemble(*((_CONTROL.sub("", part.text), _STYLES[part.style]) for part in reply.parts))
+    shown = Text.assemble(*((printable(part.text), _STYLES[part.style]) for part in reply.parts))
     for number, button in enumerate(reply.buttons, 1):
-        shown.append(_CONTROL.sub("", f"\n  #{number} {button.title}"), "cyan")
+        shown.append(printable(f"\n  #{number} {button.title}"), "cyan")
     if reply.attachment:
         shown.append(f"\n{reply.attachment.text}")
     Console(soft_wrap=True).print(shown)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from bot.cli.opening import locate, open_bot, show_progress, terminal_scopes
 from bot.evaluation import scoring
-from bot.evaluation.cases import read_cases
+from bot.evaluation.cases import cases_of, read_cases
 from bot.evaluation.stories import run_stories
 from core.errors import AskwellError
 
@@ -13,6 +13,7 @@ _OWN_CASES = ("cases.jsonl", "tests/**/*.jsonl", "tests/**/test_*.yml")
 def run_cases(given: Path | None, paths: list[Path], restricted: bool) -> float:
     """Print the report, and return the percentage of cases and stories that passed."""
     folder, settings = locate(given)
+    with_corrections = not paths
     paths = paths or [path for pattern in _OWN_CASES for path in sorted(folder.path.glob(pattern))]
     if missing := [path for path in paths if not path.is_file()]:
         raise AskwellError(f"There is no file {missing[0]}.")
@@ -23,6 +24,8 @@ def run_cases(given: Path | None, paths: list[Path], restricted: bool) -> float:
         bot.load_models()
         scopes = terminal_scopes(bot, restricted)
         results = scoring.run_cases(bot.assistant, show_progress(cases, "Asking"), scopes)
+        for correction in bot.corrections.live.values() if with_corrections else ():
+            results += scoring.run_cases(bot.assistant, cases_of(correction), scopes | {correction.scope})
         stories = [story for path in story_files for story in run_stories(bot.assistant, path, scopes)]
         bot.database.close()
     total = len(results) + len(stories)

@@ -1,31 +1,40 @@
-import logging
-import re
+import sys
+from itertools import islice
+from pathlib import Path
 
-from core.settings import Settings
+from pydantic import ValidationError
 
+from bot.channels.terminal import printable
+from bot.cli.opening import open_database, tell
+from bot.review.exports import turn_lines, turn_record
+from bot.review.filing import file_new
+from bot.review.search import Filters, find_all
+from core.errors import AskwellError
 
-class RedactingFormatter(logging.Formatter):
-    """aiohttp puts the whole address, token included, into its errors, and so into tracebacks."""
-
-    def __init__(self, secrets: list[str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
-        self._secrets = secrets
-
-    def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
-        for secret in self._secrets:
-            text = text.replace(secret, "<secret>")
-        return text
+_LISTED = 20
+_CHARACTERS_SHOWN = 300
 
 
-def start_logging(settings: Settings) -> None:
-    given = [
-        secret.get_secret_value().strip() for secret in (settings.telegram_token, settings.telegram_proxy) if secret
-    ]
-    # The part after the colon, since the colon itself may be percent-encoded; of a proxy, its password.
-    secrets = [found[1] for secret in given if (found := re.search(r":([^:/@]{4,})(?:@|$)", secret))]
-    handler = logging.StreamHandler()
-    handler.setFormatter(RedactingFormatter(secrets))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    for package in ("bot", "retrieval"):
-        logging.getLogger(package).setLevel(logging.INFO)
+def print_turns(given: Path | None, asked: dict[str, str | None], form: str, limit: int | None, mask: bool) -> None:
+    try:
+        filters = Filters.model_validate(asked)
+    except ValidationError as error:
+        raise AskwellError(f"--{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from None
+    if form not in ("text", "csv", "jsonl"):
+        raise AskwellError("--format is text, csv or jsonl.")
+    database = open_database(given)
+    while filters.terms() and file_new(database, 1000):
+        pass
+    turns = find_all(database, filters)
+    if form != "text":
+        lines = turn_lines(islice(turns, limit), "csv" if form == "csv" else "jsonl", mask=mask)
+        sys.stdout.buffer.writelines(line.encode() for line in lines)
+        return
+    latest = [turn_record(logged, mask=mask) for logged in islice(turns, limit or _LISTED)]
+    if not latest:
+        tell("No turns match.")
+    for turn in reversed(latest):
+        facts = [turn["at"][:19].replace("T", " "), turn["user"], turn["status"], turn["route"], turn["intent"]]
+        facts += [f"{turn['confidence']:.2f}", turn["feedback"] and f"thumbs {turn['feedback']}"]
+        text, reply = (" ".join(turn[name].split())[:_CHARACTERS_SHOWN] for name in ("text", "reply"))
+        print(printable(f"{'  '.join(filter(None, facts))}\n  > {text}\n  {reply}\n"))

@@ -7,19 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
+from bot.cli import access, operating
+from bot.cli.options import BotOption, RestrictedOption
 from core.errors import AskwellError
 
 app = typer.Typer(
-    help="A Telegram bot that answers from your documents and FAQ.",
+    help="A Telegram bot that answers from your documents, FAQ and tables.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-BotOption = Annotated[
-    Path | None, typer.Option("--bot", help="The bot's folder. Default: this folder if it is a bot, else the demo.")
-]
-RestrictedOption = Annotated[bool, typer.Option("--restricted", help="Also answer from restricted folders.")]
 
 
 @app.command()
@@ -29,11 +26,15 @@ def init(
     audience: Annotated[
         str | None, typer.Option(help="Who may use it: owner, everyone, or ids and @usernames with commas.")
     ] = None,
+    keep_turns_days: Annotated[int | None, typer.Option(min=1, help="Delete turns after so many days.")] = None,
+    keep_media_days: Annotated[int | None, typer.Option(min=1, help="Delete users' files after so many.")] = None,
 ) -> None:
     """Make a new bot folder."""
     from bot.cli.init import create_bot
 
-    create_bot(folder or bot or Path(), audience)
+    create_bot(
+        folder or bot or Path(), audience, {"keep_turns_days": keep_turns_days, "keep_media_days": keep_media_days}
+    )
 
 
 @app.command()
@@ -75,14 +76,6 @@ def ask(
         ask_once(bot, " ".join(question or []), files, restricted)
 
 
-@app.command()
-def serve(bot: BotOption = None) -> None:
-    """Answer in Telegram, with the token in ASKWELL_TELEGRAM_TOKEN."""
-    from bot.cli.serve import run_service
-
-    run_service(bot)
-
-
 @app.command("eval")
 def evaluate(
     cases: Annotated[
@@ -112,11 +105,20 @@ def extract(
 
 
 @app.command()
-def forms(bot: BotOption = None) -> None:
-    """Print the forms that users finished, one JSON object a line."""
-    from bot.cli.forms import print_forms
+def add(
+    url: Annotated[str, typer.Argument(help="A page, a file or a sitemap.")],
+    bot: BotOption = None,
+    folder: Annotated[str, typer.Option(help="The folder of knowledge/ to save into.")] = "web",
+) -> None:
+    """Save a web page, or a sitemap's pages, into knowledge/."""
+    from bot.cli.add import save_pages
 
-    print_forms(bot)
+    save_pages(bot, url, folder)
+
+
+app.add_typer(operating.commands)
+app.add_typer(access.users, name="user")
+app.add_typer(access.tokens, name="token")
 
 
 def main() -> None:

@@ -1,37 +1,54 @@
 """What every command does first."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bot.cli.logs import start_logging
+from bot.cli.log_setup import start_logging
 from bot.folder import BotFolder
-from bot.wiring import Bot, build_bot
+from bot.store.database import Database
 from core.scope import PUBLIC, scopes_for
 from core.settings import Settings, load_settings
 
+if TYPE_CHECKING:
+    from bot.wiring import Bot
 
-def locate(given: Path | None) -> tuple[BotFolder, Settings]:
+
+def tell(text: str) -> None:
+    """Standard output is kept for answers."""
+    print(text, file=sys.stderr)
+
+
+def locate(given: Path | None, *, is_service: bool = False) -> tuple[BotFolder, Settings]:
     folder = BotFolder.find(given)
     settings = load_settings(folder.path)
-    start_logging(settings)
+    start_logging(settings, is_service=is_service)
     if not given:
         tell("Using the demo bot; --bot DIR names your own." if folder.is_demo else f"Using the bot in {folder.path}")
     return folder, settings
 
 
-def open_bot(folder: BotFolder, settings: Settings, database_path: Path | None = None) -> Bot:
-    bot = build_bot(folder, settings, show_progress, database_path)
+def open_database(given: Path | None) -> Database:
+    folder, settings = locate(given)
+    return Database(folder.database(settings))
+
+
+def open_bot(
+    folder: BotFolder, settings: Settings, log_to: Path | None = None, report: Callable[[str], None] = tell
+) -> "Bot":
+    from bot.wiring import build_bot  # commands that need only the database start sooner without it
+
+    bot = build_bot(folder, settings, show_progress, log_to)
     for file in bot.knowledge.search.files.values():
         if file.problem:
-            tell(f"Skipped {file.path}: {file.problem}")
+            report(f"Skipped {file.path}: {file.problem}")
     for notice in bot.project.notices:
-        tell(notice)
+        report(notice)
     return bot
 
 
-def terminal_scopes(bot: Bot, restricted: bool) -> frozenset[str]:
+def terminal_scopes(bot: "Bot", restricted: bool) -> frozenset[str]:
     return scopes_for(bot.settings.restricted, bot.settings.restricted) if restricted else PUBLIC
 
 
@@ -42,8 +59,3 @@ def show_progress(items: Sequence[Any], description: str) -> Iterable[Any]:
     from rich.progress import track
 
     return track(items, description, console=Console(stderr=True), transient=True)
-
-
-def tell(text: str) -> None:
-    """Standard output is kept for answers."""
-    print(text, file=sys.stderr)

@@ -13,7 +13,7 @@ from bot.dialogue.exchange import MediaKind
 def hold_chat(given: Path | None, restricted: bool) -> None:
     bot = open_bot(*locate(given))
     bot.load_models()
-    with bot.knowledge.watched():
+    with bot.watched():
         terminal.chat(bot.assistant, terminal_scopes(bot, restricted))
 
 
@@ -26,5 +26,5 @@ def ask_once(given: Path | None, question: str, files: list[tuple[Path, MediaKin
 
 def ask_lines(given: Path | None, restricted: bool) -> None:
     bot = open_bot(*locate(given))
-    with bot.knowledge.watched():
+    with bot.watched():
         jsonl.converse(bot.assistant, sys.stdin.buffer, sys.stdout.buffer, terminal_scopes(bot, restricted))

@@ -12,7 +12,7 @@ from bot.store.database import Database
 from nlu.builtin import Builtin
 
 # These go on as built-in intents, so that the operator's own script for them can take them.
-_AS_INTENTS = {"start": Builtin.GREET, "help": Builtin.HELP, "cancel": Builtin.CANCEL}
+_AS_INTENTS = {"start": Builtin.GREET, "help": Builtin.HELP, "cancel": Builtin.CANCEL, "person": Builtin.HUMAN}
 
 
 class Commands:

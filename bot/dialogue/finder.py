@@ -34,9 +34,11 @@ class Attempt:
 
 
 class Finder:
-    def __init__(self, router: Router, knowledge: Knowledge, files: SentFiles, graphs: Graphs) -> None:
+    def __init__(
+        self, router: Router, knowledge: Knowledge, corrections: Library, files: SentFiles, graphs: Graphs
+    ) -> None:
         self.router, self._knowledge, self._files = router, knowledge, files
-        self._graphs = graphs
+        self._corrections, self._graphs = corrections, graphs
 
     def best_attempt(self, turn: Turn, text: str) -> Attempt:
         """History is used only where the question needs it, so it cannot spoil a new one."""
@@ -88,11 +90,12 @@ class Finder:
         return own.correct(text, [*others, self._graphs.seen_with(turn.message.scopes) or ()])
 
     def libraries(self, turn: Turn) -> list[Library]:
-        return [self._knowledge, *filter(None, map(self._files.library, turn.state.documents))]
+        return [self._knowledge, self._corrections, *filter(None, map(self._files.library, turn.state.documents))]
 
     def is_title(self, turn: Turn, text: str) -> bool:
         """Whether the text is an FAQ question or a heading, word for word."""
-        return any(hit.is_verbatim for hit in self._knowledge.search.hits(self.analysed(turn, text)))
+        question = self.analysed(turn, text)
+        return any(hit.is_verbatim for own in (self._knowledge, self._corrections) for hit in own.search.hits(question))
 
     def likeness(self, turn: Turn, text: str) -> float:
         """The cosine between the text and the nearest sentence or title in the knowledge."""

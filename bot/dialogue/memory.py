@@ -82,6 +82,8 @@ class State(BaseModel):
     photo_in_focus: bool = False  # so that "it" is the photo
     documents: list[str] = []
     script: Script = Script()
+    failures: int = 0  # in a row
+    is_offered_a_person: bool = False
 
     @property
     def last_source(self) -> Source | None:

@@ -20,7 +20,6 @@ from nlu.followups.ellipsis import is_elliptical
 from nlu.question import is_question, mood
 from nlu.splitting import is_unfinished, separate_questions
 
-_CANDIDATES_TRACED = 5
 _LONGEST_NAME = 60
 # Cosines between a message and an intent's example or a sentence of the knowledge.
 _LIKE_AN_EXAMPLE, _LIKE_A_REQUEST, _RELATED = 0.9, 0.72, 0.35
@@ -183,5 +182,5 @@ def _trace(turn: Turn, attempt: Attempt) -> None:
             "query": candidate.query[:2000],
             "evidence": {name: round(float(value), 3) for name, value in candidate.evidence.items()},
         }
-        for candidate in attempt.candidates[:_CANDIDATES_TRACED]
+        for candidate in attempt.candidates
     )

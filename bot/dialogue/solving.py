@@ -14,7 +14,7 @@ class Solving:
         self._solver, self._finder = solver, finder
 
     def __call__(self, turn: Turn) -> Reply | None:
-        if turn.builtin or (turn.state.script.form and not is_question(turn.text)):
+        if turn.builtin or turn.text.startswith("/") or (turn.state.script.form and not is_question(turn.text)):
             return None
         found = self._solver.answer(Question(turn.text, turn.say.language), self._finder.router.best)
         if not found or self._finder.is_title(turn, turn.text):

@@ -3,6 +3,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from sqlmodel import Session
+
 from bot.dialogue.exchange import Message, Reply
 from bot.dialogue.memory import Profile, State
 from bot.store.tables import SentFile
@@ -31,6 +33,8 @@ class Turn:
     trace: dict[str, Any] = field(default_factory=dict)
     asked: dict[Question, list[Candidate]] = field(default_factory=dict)  # so that nothing is read twice
     finished_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    writes: list[Callable[[Session], None]] = field(default_factory=list)  # to be stored together with the turn
+    is_with_a_person: bool = False
     own_refusal: Callable[[], Reply] | None = None  # the operator's script for "I don't know"
     last_was_wrong: bool = False
     erase_user: bool = False

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from bot.store.tables import Correction
 from core.errors import AskwellError, UnreadableFileError
 from core.files.decoding import read_text
 
@@ -52,3 +53,10 @@ def read_cases(path: Path) -> list[Case]:
             raise AskwellError(f'{path}:{number}: a case needs "answers" ([] if it has none) or "intent"')
         cases.append(case)
     return cases
+
+
+def cases_of(correction: Correction) -> list[Case]:
+    answers = [correction.answer] if correction.answer else None
+    return [
+        Case(question=wording, answers=answers, intent=correction.intent or None) for wording in correction.wordings
+    ]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, insert, true, update
 from sqlmodel import Session, col, select
 
-from bot.store.tables import Conversation, Feedback, Json, Turn, User, now
+from bot.store.tables import Conversation, Feedback, Handoff, Json, Turn, User, now
 
 _REPLIES_RECALLED = 50
 
@@ -38,6 +38,7 @@ class Stored:
     profile: Json | None  # None for a user who is new
     state: Json
     version: int
+    is_with_a_person: bool = False
 
 
 class ConversationChangedError(Exception):
@@ -45,8 +46,11 @@ class ConversationChangedError(Exception):
 
 
 # Built once: these run on every turn, and composing them costs more than SQLite takes to run them.
+_WITH_A_PERSON = select(Handoff.id).where(
+    Handoff.conversation_id == bindparam("conversation"), (Handoff.state == "waiting") | (Handoff.state == "active")
+)
 _LOAD = (
-    select(User.profile, Conversation.state, Conversation.version)
+    select(User.profile, Conversation.state, Conversation.version, _WITH_A_PERSON.exists())
     .outerjoin(Conversation, col(Conversation.id) == bindparam("conversation"))
     .where(User.id == bindparam("user"))
 )
@@ -59,8 +63,8 @@ _ADD_USER, _ADD_CONVERSATION, _ADD_TURN = insert(User), insert(Conversation), in
 
 def load(session: Session, address: Address) -> Stored:
     keys = {"user": address.user_id, "conversation": address.conversation_id}
-    profile, state, version = session.connection().execute(_LOAD, keys).first() or (None, None, None)
-    return Stored(None if profile is None else dict(profile), dict(state or {}), version or 0)
+    profile, state, version, is_handed_over = session.connection().execute(_LOAD, keys).first() or (None,) * 4
+    return Stored(None if profile is None else dict(profile), dict(state or {}), version or 0, bool(is_handed_over))
 
 
 def save(session: Session, address: Address, before: Stored, profile: Json, state: Json, turn: Json) -> int:
@@ -95,6 +99,12 @@ def recent_replies(session: Session, address: Address) -> Sequence[Json]:
 def own_replies(session: Session, address: Address) -> Sequence[Json]:
     replies = select(Turn.reply).where(Turn.conversation_id == address.conversation_id).order_by(col(Turn.id).desc())
     return [dict(reply) for reply in session.exec(replies.limit(_REPLIES_RECALLED))]
+
+
+def last_turns(session: Session, conversation_id: str, limit: int, before: int | None = None) -> list[Turn]:
+    """Oldest first."""
+    turns = select(Turn).where(Turn.conversation_id == conversation_id, col(Turn.id) < before if before else true())
+    return list(session.exec(turns.order_by(col(Turn.id).desc()).limit(limit)))[::-1]
 
 
 def mark_last_answer_unhelpful(session: Session, address: Address) -> None:

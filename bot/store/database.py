@@ -1,69 +1,132 @@
+"""One interface to SQLite and PostgreSQL."""
+
 import json
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, event, inspect, text
-from sqlmodel import Session, create_engine
+from sqlalchemy import Connection, Engine, Float, event, exc, inspect, literal_column, make_url, text
+from sqlmodel import Session, SQLModel, create_engine
 
 from core.errors import AskwellError
 
-REVISION = "0002"  # the newest migration; knowing it saves importing Alembic at each start
+REVISION = "0003"  # the newest migration; knowing it saves importing Alembic at each start
 MIGRATIONS = Path(__file__).parent / "migrations"
+# A lock, a restart or a full disk: no fault of the message, and worth trying again.
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+
+_OPTIONS: dict[str, Any] = {
+    "json_serializer": partial(json.dumps, ensure_ascii=False),
+    "hide_parameters": True,  # they hold users' messages, and errors are logged
+    "max_overflow": 30,
+}
+_MIGRATION_LOCK, _SERVICE_LOCK = 0x41534B01, 0x41534B02
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.engine = create_engine(
-            f"sqlite:///{path}", connect_args={"timeout": 30}, json_serializer=partial(json.dumps, ensure_ascii=False)
-        )
-        event.listen(self.engine, "connect", _configure)
+    def __init__(self, location: Path | str) -> None:
+        """A SQLite file, or a PostgreSQL URL."""
+        self.is_shared = isinstance(location, str)
+        self.engine = _postgresql(location) if isinstance(location, str) else _sqlite(location)
+        self.name = self.engine.url.set(drivername="postgresql", query={}) if self.is_shared else location
+        self._reading = self.engine.execution_options(isolation_level="AUTOCOMMIT") if self.is_shared else self.engine
         # SQLite makes a second writer sleep and poll; a lock hands over at once.
-        self._writing = threading.Lock()
-        with FileLock(f"{path}.lock"), self.engine.begin() as connection:
-            if _revision(connection) != REVISION:
-                _migrate(connection, path)
+        self._writing: AbstractContextManager[Any] = nullcontext() if self.is_shared else threading.Lock()
+        # Workers' own clocks may disagree.
+        seconds = "extract(epoch FROM now())" if self.is_shared else "((julianday('now') - 2440587.5) * 86400)"
+        self.clock = literal_column(seconds, Float)
+        try:
+            with nullcontext() if self.is_shared else FileLock(f"{location}.lock"), self.engine.begin() as connection:
+                self._migrate(connection)
+        except exc.DatabaseError as error:
+            raise AskwellError(f"The database {self.name} cannot be opened: {cause(error)}") from None
 
     def read(self) -> Session:
-        return Session(self.engine)
+        return Session(self._reading)
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         with self._writing, Session(self.engine, expire_on_commit=False) as session, session.begin():
             yield session
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Everything as it was at one moment, while others go on writing."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if self.is_shared else "BEGIN")
+            yield connection
+
+    @contextmanager
+    def sole_service(self) -> Iterator[bool]:
+        """Whether this is the only `serve` on the database. Two would send each reply twice."""
+        with self._reading.connect() as connection:
+            try:
+                yield not self.is_shared or bool(
+                    connection.scalar(text(f"SELECT pg_try_advisory_lock({_SERVICE_LOCK})"))
+                )
+            finally:
+                connection.invalidate()
+
+    def insert(self, table: type[SQLModel]) -> Any:
+        """With `on_conflict_do_nothing` and `on_conflict_do_update`, which SQLAlchemy keeps apart for each database."""
+        return resolve_name(f"sqlalchemy.dialects.{self.engine.dialect.name}:insert")(table)
+
     def scrub(self) -> None:
-        """Deleted rows linger in the write-ahead log until it is emptied."""
-        with self._writing, self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Deleted rows linger in SQLite's write-ahead log until it is emptied."""
+        if not self.is_shared:
+            with self._writing, self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.engine.dispose()
 
+    def _migrate(self, connection: Connection) -> None:
+        if self.is_shared:
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+        is_new = not inspect(connection).has_table("alembic_version")
+        revision = "" if is_new else connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+        if revision > REVISION:
+            raise AskwellError(f"{self.name} was written by a newer Askwell. Upgrade Askwell to open it.")
+        if revision == REVISION:
+            return
+        from alembic import command
+        from alembic.config import Config
 
-def _configure(connection: Any, _record: Any) -> None:
-    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+        if not self.is_shared:  # sqlite3 opens no transaction for DDL, and an interruption would leave half the tables
+            connection.exec_driver_sql("BEGIN")
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
 
 
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))
+def cause(error: Exception) -> str:
+    """The driver's first line. The later ones may quote a row."""
+    return str(getattr(error, "orig", None) or error).partition("\n")[0]
 
 
-def _migrate(connection: Connection, path: Path) -> None:
-    from alembic import command
-    from alembic.config import Config
+def _sqlite(path: Path) -> Engine:
+    engine = create_engine(f"sqlite:///{path}", connect_args={"timeout": 30}, **_OPTIONS)
 
-    if (_revision(connection) or "") > REVISION:
-        raise AskwellError(f"{path} was written by a newer Askwell. Upgrade Askwell to open it.")
-    # Python's sqlite3 opens no transaction for DDL, and an interrupted migration would leave half its tables.
-    connection.exec_driver_sql("BEGIN")
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: Any) -> None:
+        for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql(url: str) -> Engine:
+    # A frozen worker's open transaction would hold its locks for ever.
+    arguments = {"connect_timeout": 5, "options": "-c idle_in_transaction_session_timeout=10s -c timezone=UTC"}
+    try:
+        location = make_url(url).set(drivername="postgresql+psycopg")
+        return create_engine(location, connect_args=arguments, pool_pre_ping=True, **_OPTIONS)
+    except (exc.ArgumentError, ValueError):
+        raise AskwellError("ASKWELL_DATABASE_URL must look like postgresql://user:password@host/database.") from None
+    except ImportError:
+        raise AskwellError("PostgreSQL needs an extra. In Askwell's checkout: pip install '.[postgres]'") from None

@@ -29,7 +29,7 @@ def _conversation(session: Session, conversation: Conversation) -> Json:
         {
             "at": turn.created_at.isoformat(),
             "message": turn.text,
-            "reply": "".join(part["text"] for part in turn.reply["parts"]),
+            "reply": turn.reply_text,
             "files": list(session.exec(select(SentFile.name).where(SentFile.turn_id == turn.id))),
             "intent": turn.intent,
             "helpful": helpful,

@@ -42,9 +42,13 @@ def media_kind(name: str) -> str | None:
     return next((kind for kind, suffixes in _MEDIA.items() if suffix in suffixes.split()), None)
 
 
+def is_readable(suffix: str) -> bool:
+    return suffix in _READER_BY_SUFFIX
+
+
 def read_file(path: Path, perception: Perception) -> list[Block]:
     suffix = path.suffix.lower()
-    if suffix not in _READER_BY_SUFFIX:
+    if not is_readable(suffix):
         kind = f"{suffix} files" if suffix else "files without an extension"
         raise UnreadableFileError(f"{kind} are not read; save it as PDF, DOCX, PPTX, HTML, Markdown, text, CSV or XLSX")
     reader = resolve_name(_READER_BY_SUFFIX[suffix])

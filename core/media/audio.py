@@ -17,9 +17,7 @@ def decode_audio(data: bytes, most_seconds: int) -> Floats:
     """Mono samples. They are counted as they come, since a file's header may claim any length."""
     resampler, pieces, samples = av.AudioResampler("flt", "mono", RATE), [], 0
     try:
-        with av.open(
-            io.BytesIO(data), "r", options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
-        ) as file:
+        with av.open(io.BytesIO(data), "r", options={"format_whitelist": _CONTAINERS}) as file:
             for frame in file.decode(audio=0):
                 pieces += [piece.to_ndarray()[0] for piece in resampler.resample(frame)]
                 samples += frame.samples

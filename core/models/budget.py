@@ -8,6 +8,8 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from enum import IntEnum
 
+from core.timing import timed
+
 
 class Priority(IntEnum):
     TEXT = 0
@@ -28,32 +30,33 @@ def working_at(priority: Priority) -> Iterator[None]:
 
 
 class Budget:
-    def __init__(self, threads: int) -> None:
-        self.threads = threads
+    def __init__(self, threads: int, *, may_use_gpu: bool = False) -> None:
+        self.threads, self.may_use_gpu = threads, may_use_gpu
         self._changed = threading.Condition()
         self._waiting: list[tuple[Priority, int]] = []
         self._arrivals = itertools.count()
         self._running: set[str] = set()
 
-    def turn(self) -> AbstractContextManager[None]:
+    def turn(self, model: str) -> AbstractContextManager[None]:
         """For a call of some milliseconds."""
-        return self._hold("short", _priority.get())
+        return self._hold(model, "short", _priority.get())
 
-    def long_turn(self) -> AbstractContextManager[None]:
+    def long_turn(self, model: str) -> AbstractContextManager[None]:
         """For a call that may take seconds and cannot be interrupted. Text runs beside it rather than wait."""
-        return self._hold("long", max(Priority.MEDIA, _priority.get()))
+        return self._hold(model, "long", max(Priority.MEDIA, _priority.get()))
 
     @contextmanager
-    def _hold(self, kind: str, priority: Priority) -> Iterator[None]:
+    def _hold(self, model: str, kind: str, priority: Priority) -> Iterator[None]:
         beside = {"long"} if priority is Priority.TEXT else set()
-        with self._changed:
+        with timed("waiting for a core"), self._changed:
             ticket = (priority, next(self._arrivals))
             heapq.heappush(self._waiting, ticket)
             self._changed.wait_for(lambda: self._running <= beside and self._waiting[0] == ticket)
             heapq.heappop(self._waiting)
             self._running.add(kind)
         try:
-            yield
+            with timed(model):
+                yield
         finally:
             with self._changed:
                 self._running.remove(kind)

@@ -35,11 +35,19 @@ class Model(ABC, Generic[Loaded]):
         self._loaded: Loaded | None = None
 
     @property
+    def role(self) -> str:
+        return type(self).__name__.lower()
+
+    @property
     def is_fetched(self) -> bool:
         return model_folder(self.name, self.task).exists()
 
     def fetch(self) -> None:
         converted(self.name, self.task)
+
+    def check(self) -> None:
+        """Open it, and let it go."""
+        self._open(converted(self.name, self.task))
 
     def load(self) -> Loaded:
         if self._loaded is None and not self.is_fetched:

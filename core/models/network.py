@@ -34,5 +34,5 @@ class Network(Model[tuple[Tokenizer, Any, list[str]]]):
         """Of inputs that are all the same length."""
         _, session, inputs = self.load()
         feed = {name: np.array([getattr(each, _COLUMNS[name]) for each in encodings], np.int64) for name in inputs}
-        with self._budget.turn():
+        with self._budget.turn(self.role):
             return session.run(None, feed)[0]

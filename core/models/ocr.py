@@ -29,7 +29,7 @@ class Ocr:
         self._budget = budget
 
     def read(self, image: "Image") -> list[Row]:
-        with self._budget.long_turn():
+        with self._budget.long_turn("OCR"):
             image, boxes = self._upright(image)
             suspect = [box for box in boxes if _is_garbled(box)]
             share = _width(suspect) / (_width(boxes) or 1)

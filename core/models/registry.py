@@ -1,10 +1,13 @@
+from typing import Any
+
 from core.models.budget import Budget
 from core.models.embedder import Embedder
 from core.models.judge import Judge
+from core.models.lazy import Model
 from core.models.ocr import Ocr
 from core.models.reader import Reader
 from core.models.reranker import Reranker
-from core.models.speaker import Speaker
+from core.models.speaker import Speaker, can_speak
 from core.models.tagger import NameTagger
 from core.models.viewer import Viewer
 from core.models.whisper import Recogniser
@@ -16,7 +19,7 @@ class Models:
     """The models that the settings name, sharing one CPU budget. None is loaded until it is used."""
 
     def __init__(self, settings: Settings) -> None:
-        budget = Budget(settings.threads)
+        budget = Budget(settings.threads, may_use_gpu=settings.gpu)
         self.english = Embedder(settings.english_embedder, budget)
         self.multilingual = Embedder(settings.multilingual_embedder, budget)
         self.second_opinion = Embedder(settings.intent_embedder, budget)
@@ -29,3 +32,7 @@ class Models:
         self.judge = Judge(settings.judge, budget)
         self.ocr = Ocr(budget)
         self.speakers = {language: Speaker(name, budget) for language, name in settings.voices.items()}
+
+    def fetchable(self) -> list[Model[Any]]:
+        voices = self.speakers.values() if can_speak() else ()
+        return [*(model for model in vars(self).values() if isinstance(model, Model)), *voices]

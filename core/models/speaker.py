@@ -25,6 +25,6 @@ class Speaker(Model[Any]):
         from core.media.audio import encode_voice_note
 
         voice = self.load()
-        with self._budget.long_turn():
+        with self._budget.long_turn(self.role):
             sentences = [chunk.audio_float_array for chunk in voice.synthesize(text)]
         return encode_voice_note(np.concatenate(sentences, dtype=np.float32), voice.config.sample_rate)

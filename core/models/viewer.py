@@ -47,13 +47,13 @@ class Viewer(Model[_Blip]):
         blip = self.load()
         size, mean, deviation = (blip.facts[name] for name in ("size", "mean", "deviation"))
         pixels = (np.asarray(image.resize((size, size), reducing_gap=3)) / 255 - mean) / deviation
-        with self._budget.long_turn():
+        with self._budget.long_turn(self.role):
             return blip.photo.run(None, {"pixels": pixels.transpose(2, 0, 1)[None].astype(np.float32)})[0]
 
     def ask(self, features: Floats, question: str) -> Sighting:
         blip = self.load()
         tokens, chance = [blip.facts["first_token"]], 1.0
-        with self._budget.long_turn():
+        with self._budget.long_turn(self.role):
             ids = np.array([blip.tokenizer.encode(question).ids])
             understood = blip.question.run(None, {"ids": ids, "photo": features})[0]
             while len(tokens) <= _LONGEST_ANSWER and tokens[-1] != blip.facts["last_token"]:

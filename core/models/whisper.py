@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from core.models.gpu import ctranslate_options
 from core.models.lazy import Model
 from core.models.network import Floats
 
@@ -44,7 +45,7 @@ class Recogniser(Model[_Whisper]):
         from ctranslate2.models import Whisper
         from faster_whisper.feature_extractor import FeatureExtractor
 
-        network = Whisper(str(folder), compute_type="int8", intra_threads=self._budget.threads)
+        network = Whisper(str(folder), **ctranslate_options(self._budget))
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         return _Whisper(network, tokenizer, FeatureExtractor(feature_size=network.n_mels))
 
@@ -68,7 +69,7 @@ class Recogniser(Model[_Whisper]):
 
         whisper = self.load()
         frames = whisper.spectrogram(np.pad(clip, (0, window * _RATE - len(clip))))[:, : window * _FRAMES_A_SECOND]
-        with self._budget.long_turn():
+        with self._budget.long_turn(self.role):
             encoded = whisper.network.encode(StorageView.from_array(np.ascontiguousarray(frames[None])))
             language = _language(whisper, encoded, favoured)
             prompt = _prompt(whisper, language, terms)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from core.models.gpu import ctranslate_options
 from core.models.lazy import Model
 
 _LONGEST_PROMPT = 480
@@ -20,11 +21,11 @@ class Writer(Model[tuple[Tokenizer, Any]]):
 
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.enable_truncation(_LONGEST_PROMPT)
-        return tokenizer, Translator(str(folder), compute_type="int8", intra_threads=self._budget.threads)
+        return tokenizer, Translator(str(folder), **ctranslate_options(self._budget))
 
     def write(self, prompt: str, most_tokens: int) -> str:
         tokenizer, network = self.load()
-        with self._budget.long_turn():
+        with self._budget.long_turn(self.role):
             result = network.translate_batch(
                 [tokenizer.encode(prompt).tokens], beam_size=1, max_decoding_length=most_tokens, disable_unk=True
             )
@@ -33,7 +34,7 @@ class Writer(Model[tuple[Tokenizer, Any]]):
     def choose(self, prompt: str, options: Sequence[str]) -> dict[str, float]:
         """The chance of each option, from the first token of the reply."""
         tokenizer, network = self.load()
-        with self._budget.long_turn():
+        with self._budget.long_turn(self.role):
             results = network.translate_batch(
                 [tokenizer.encode(prompt).tokens],
                 beam_size=1,

@@ -31,6 +31,10 @@ def kinds_of(word: str) -> list[str]:
     return found
 
 
+def is_installed() -> bool:
+    return (_folder() / "index.noun").exists()
+
+
 def _folder() -> Path:
     return Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
 

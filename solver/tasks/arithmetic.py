@@ -10,6 +10,7 @@ _ASKING = (
     r"|evaluate|solve"
     r"|сколько будет|посчитай\w*|вычисли\w*|чему равн\w+)"
 )
+_BARE_SUM = r"^[\d(][\d.,()*/ -]* \+ [\d.,()*/+ -]+$"
 # "24/7" and "2024-2025" are not sums, unless the user says to calculate.
 _LOOKS_LIKE_A_NAME = re.compile(r"\d+[/x×-]\d+(?:[/x×-]\d+)?")
 
@@ -40,7 +41,7 @@ def _solve(formula: Node) -> Solution:
 
 
 TASK = Task(
-    rf"{_ASKING}|\d\)? ?= ?\??$|^[\d(].*(?:[+*^]|times|plus|divided).*[\d)] ?\?$",
+    rf"{_ASKING}|\d\)? ?= ?\??$|^[\d(].*(?:[+*^]|times|plus|divided).*[\d)] ?\?$|{_BARE_SUM}",
     [Parameter("formula", _formula)],
     _solve,
     order=9,

@@ -55,7 +55,7 @@ def _shown(items: set[str]) -> str:
 
 
 TASK = Task(
-    rf"{_SET}|(?:union|intersection) of (?:two )?sets|(?:объединение|пересечение) множеств",
+    rf"{_SET}[^{{}}]*{_SET}|(?:union|intersection) of (?:two )?sets|(?:объединение|пересечение) множеств",
     [
         Parameter(
             "formula",

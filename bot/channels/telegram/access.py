@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-import secrets
+import re
 import time
 
 from aiogram import Bot
@@ -10,6 +10,7 @@ from aiogram.exceptions import TelegramAPIError
 from sqlmodel import select
 
 from bot.channels.telegram.events import Event
+from bot.store.credentials import Credentials
 from bot.store.database import Database
 from bot.store.tables import Owner
 from core.scope import PUBLIC, scopes_for
@@ -18,34 +19,31 @@ from core.settings import Settings
 log = logging.getLogger(__name__)
 
 _MEMBERSHIP_SECONDS = 30
+_CODE = re.compile(r"(?:/start\s+)?([0-9a-f]{12})")
+
+
+def pairing_code(settings: Settings, database: Database) -> str | None:
+    """A new one at each start, until there is an owner."""
+    with database.read() as session:
+        has_owner = session.exec(select(Owner)).first() is not None
+    return Credentials(database).new_pairing_code() if settings.audience == "owner" and not has_owner else None
 
 
 class Access:
     def __init__(self, settings: Settings, database: Database, api: Bot) -> None:
         self._settings, self._database, self._api = settings, database, api
-        with database.read() as session:
-            self._owners = set(session.exec(select(Owner.user_id)))
-        self.pairing_code = secrets.token_hex(6) if settings.audience == "owner" and not self._owners else None
         self._memberships: dict[tuple[int, int], tuple[float, bool]] = {}
 
-    def admits(self, event: Event) -> bool:
+    async def admits(self, event: Event) -> bool:
         audience = self._settings.audience
-        if audience == "everyone" or event.address.user_id in self._owners:
-            return True
-        return isinstance(audience, list) and (_is_named(event, audience) or str(event.chat) in audience)
+        is_listed = isinstance(audience, list) and (_is_named(event, audience) or str(event.chat) in audience)
+        return audience == "everyone" or is_listed or await asyncio.to_thread(self._is_owner, event.address.user_id)
 
     async def pair(self, event: Event) -> bool:
         """Make the sender the owner, if they sent the code."""
-        offered = event.text.removeprefix("/start").strip().lower().encode()
-        if not (self.pairing_code and event.address.is_private):
-            return False
-        if not secrets.compare_digest(offered, self.pairing_code.encode()):
-            return False
-        self.pairing_code = None
-        self._owners.add(event.address.user_id)
-        await asyncio.to_thread(self._store_owner, event.address.user_id)
-        log.info("Paired with the owner, Telegram user %s", event.user)
-        return True
+        code = _CODE.fullmatch(event.text.strip().lower())
+        is_offered = self._settings.audience == "owner" and event.address.is_private
+        return bool(code and is_offered and await asyncio.to_thread(self._pair, code[1], event.address.user_id))
 
     async def scopes(self, event: Event) -> frozenset[str]:
         if not event.address.is_private:
@@ -54,9 +52,16 @@ class Access:
         granted = [folder for folder, people in restricted.items() if await self._is_among(event, people)]
         return scopes_for(granted, restricted)
 
-    def _store_owner(self, user_id: str) -> None:
+    def _is_owner(self, user_id: str) -> bool:
+        with self._database.read() as session:
+            return session.get(Owner, user_id) is not None
+
+    def _pair(self, code: str, user_id: str) -> bool:
         with self._database.write() as session:
-            session.merge(Owner(user_id=user_id))
+            if is_right := Credentials.spend(session, "pairing", code):
+                session.merge(Owner(user_id=user_id))
+                log.info("Paired with the owner, %s", user_id)
+        return is_right
 
     async def _is_among(self, event: Event, people: list[str]) -> bool:
         chats = [int(person) for person in people if person.startswith("-")]

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from bot.dialogue.exchange import MediaKind
 from bot.store.conversations import Address
+from bot.store.inbox import Kind
 from core.files.formats import media_kind
 
 CHANNEL = "telegram"
@@ -46,6 +47,11 @@ class Event(BaseModel):
     @property
     def address(self) -> Address:
         return Address(CHANNEL, str(self.chat), str(self.user), str(self.thread or ""))
+
+    @property
+    def kind(self) -> Kind:
+        """Documents go with photos, since both may need OCR."""
+        return "text" if not self.files else "voice" if self.files[0].kind == "voice" else "photo"
 
     @property
     def fingerprint(self) -> str:
@@ -123,7 +129,7 @@ def _addressed_text(message: types.Message, me: types.User) -> str | None:
         word, addressee, rest = command.groups()
         if addressee and not addressee.isdecimal():  # "/intent@0.9" is a Rasa payload
             return f"/{word}{rest}" if addressee.casefold() == name else None
-        return text if for_bot or word.lower() in (*COMMANDS, "start") else None
+        return text if for_bot or word.lower() in (*COMMANDS, "start", "done") else None
     unnamed, mentions = re.subn(rf"(?<!\w)@{re.escape(name)}\b[,:]?", "", text, flags=re.IGNORECASE)
     if mentions:
         return unnamed.strip() or "/ask"

@@ -26,7 +26,7 @@ class Outcome:
 
 
 def press(database: Database, event: Event, scopes: frozenset[str], say: Catalogue) -> Outcome:
-    data = re.fullmatch(r"(\d{1,15}):(\w{1,9})", event.text, re.ASCII)
+    data = re.fullmatch(r"(\d{1,9}):(\w{1,9})", event.text, re.ASCII)
     with database.write() as session:
         turn, conversation = _turn(session, int(data[1])) if data else (None, None)
         oldest = (now() - _LIFETIME).timestamp()
@@ -51,7 +51,7 @@ def press(database: Database, event: Event, scopes: frozenset[str], say: Catalog
 
 def moved_message(database: Database, event: Event) -> str | None:
     """The user's own words in a group, if they came here by its "continue in private" link."""
-    link = re.fullmatch(r"/start turn(\d{1,15})", event.text, re.ASCII)
+    link = re.fullmatch(r"/start turn(\d{1,9})", event.text, re.ASCII)
     if not link or not event.address.is_private:
         return None
     with database.read() as session:

@@ -17,9 +17,11 @@ _ENTITY = {"strong": "bold", "note": "italic"}
 UP, DOWN, SOURCE = "up", "down", "source"
 
 
-def render_reply(reply: Reply, turn_id: int | None, event: Event, username: str, say: Catalogue) -> list[Outgoing]:
+def render_reply(reply: Reply, event: Event, username: str, say: Catalogue) -> list[Outgoing]:
+    if reply.is_silent:
+        return []
     say = say.in_(reply.language)
-    keyboard = _keyboard(reply, turn_id, say, username) if turn_id else []
+    keyboard = _keyboard(reply, reply.turn_id, say, username) if reply.turn_id else []
     messages = render(reply.parts if reply.text.strip() else [Part(say("done"))], event, keyboard)
     extras: list[Json] = [{"file": file} for file in reply.files]
     if reply.attachment:

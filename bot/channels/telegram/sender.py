@@ -3,16 +3,15 @@
 import asyncio
 import logging
 from base64 import b64decode
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from aiogram import Bot, exceptions
 from aiogram.types import BufferedInputFile
 
-from bot.channels.lanes import Lanes
+from bot.channels.patience import Bell, finish, persistently, stored
 from bot.channels.telegram.pacing import Pacer
-from bot.store.mailbox import Mailbox
+from bot.store.outbox import Outbox
 from bot.store.tables import Json, Outgoing
 
 log = logging.getLogger(__name__)
@@ -22,6 +21,7 @@ _PLAYED_IN_CHAT = {
     **dict.fromkeys((".mp3", ".m4a"), "send_audio"),
     ".mp4": "send_video",
 }
+_SECONDS_FOR_TEXT = 20
 _FOR_GOOD = (
     exceptions.TelegramBadRequest,
     exceptions.TelegramForbiddenError,
@@ -31,42 +31,47 @@ _FOR_GOOD = (
 
 
 class Sender:
-    def __init__(self, api: Bot, mailbox: Mailbox, knowledge: Path) -> None:
-        self._api, self._mailbox, self._knowledge = api, mailbox, knowledge
+    def __init__(self, api: Bot, outbox: Outbox, knowledge: Path, bell: Bell) -> None:
+        self._api, self._outbox, self._knowledge, self._bell = api, outbox, knowledge, bell
         self._pacer = Pacer()
-        self.lanes = Lanes(self._handle)
-        self._delivered: set[int | None] = set()
+        self._sending: dict[int, asyncio.Task[None]] = {}
 
-    def send(self, messages: Iterable[Outgoing]) -> None:
-        for message in messages:
-            self.lanes.add(message.chat, message)
+    async def run(self, grace: float) -> None:
+        """Until it is cancelled."""
+        try:
+            while True:
+                # Before the outbox is read, or a message that is sent during the reading would be sent again.
+                self._sending = {chat: task for chat, task in self._sending.items() if not task.done()}
+                for message in await stored(self._outbox.next_for_each_chat):
+                    if message.chat not in self._sending:
+                        self._sending[message.chat] = asyncio.create_task(self._send(message))
+                await self._bell.wait()
+        finally:
+            await finish(self._sending.values(), grace)
 
-    async def _handle(self, message: Outgoing) -> None:
-        if message.id is None:  # a passing notice, which is not worth keeping
-            await self._deliver(message)
-            return
-        # If the database fails, its part is tried again, and the sending is not.
-        if message.id not in self._delivered:
-            await self._deliver(message)
-            self._delivered.add(message.id)
-        await asyncio.to_thread(self._mailbox.sent, message)
-        self._delivered.discard(message.id)
+    async def _send(self, message: Outgoing) -> None:
+        if new_chat := await persistently(lambda: self._deliver(message), (Exception,)):
+            log.warning("Chat %s is now %s. Change it in askwell.toml if it is named there", message.chat, new_chat)
+            await stored(self._outbox.redirect, message.chat, new_chat)
+        else:  # if the database fails, its part is tried again, and the sending is not
+            await stored(self._outbox.sent, message)
+        self._bell.ring()
 
-    async def _deliver(self, message: Outgoing) -> None:
-        chat = message.chat
+    async def _deliver(self, message: Outgoing) -> int | None:
+        """The chat's new id, if it has moved and the message is still to be sent."""
         while True:
-            await asyncio.sleep(self._pacer.delay_for(chat))
+            await asyncio.sleep(self._pacer.delay_for(message.chat))
             await asyncio.sleep(self._pacer.delay_overall())
             try:
-                await self._call(chat, message.payload)
-                break
+                await self._call(message.chat, message.payload)
             except exceptions.TelegramRetryAfter as error:
                 await asyncio.sleep(error.retry_after)
+                continue
             except exceptions.TelegramMigrateToChat as error:
-                chat = error.migrate_to_chat_id
+                return error.migrate_to_chat_id
             except _FOR_GOOD as error:
-                log.warning("A reply to chat %s was refused: %s", chat, error.message)
-                break
+                log.warning("A reply to chat %s was refused: %s", message.chat, error.message)
+            return None
 
     async def _call(self, chat: int, payload: Json) -> None:
         if document := payload.get("document"):
@@ -80,7 +85,7 @@ class Sender:
                 chat, self._knowledge / name, {key: payload[key] for key in payload.keys() - {"file"}}
             )
         else:
-            await self._api.send_message(chat, **payload)
+            await self._api.send_message(chat, **payload, request_timeout=_SECONDS_FOR_TEXT)
 
     async def _send_file(self, chat: int, path: Path, destination: Json) -> None:
         try:

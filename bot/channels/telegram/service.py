@@ -1,101 +1,67 @@
-"""Starting and stopping the Telegram channel."""
+"""The Telegram channel's three parts: one receives, any number take turns, one sends."""
 
-import asyncio
 import logging
-import signal
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Collection
 
-from aiogram import Bot, exceptions, types
-from aiogram.client.session.aiohttp import AiohttpSession
-from aiogram.client.telegram import TelegramAPIServer
-from aiogram.utils.token import TokenValidationError
+from aiogram import exceptions, types
 
-from bot.channels.telegram.access import Access
+from bot.channels.patience import Bell, stored
+from bot.channels.telegram import webhook
+from bot.channels.telegram.access import pairing_code
+from bot.channels.telegram.connection import Connection
 from bot.channels.telegram.events import COMMANDS
-from bot.channels.telegram.poller import WRONG_TOKEN, Poller
+from bot.channels.telegram.poller import Poller
+from bot.channels.telegram.receiver import Receiver
+from bot.channels.telegram.responder import Responder
 from bot.channels.telegram.sender import Sender
-from bot.channels.telegram.worker import Worker
-from bot.dialogue.assistant import Assistant
-from bot.store.database import Database
-from bot.store.mailbox import Mailbox
-from core.errors import AskwellError
-from core.settings import Settings
-from generation.catalogue import Catalogue
+from bot.channels.threads import TurnThreads
+from bot.channels.worker import Worker
+from bot.store.inbox import Inbox
+from bot.store.outbox import Outbox
+from bot.wiring import Bot
 
 log = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 4
-_TRIES_AT_START = 4
 
 
-def connect(settings: Settings) -> Bot:
-    if not settings.telegram_token:
-        raise AskwellError(
-            "No Telegram token is set. Get one from @BotFather and put ASKWELL_TELEGRAM_TOKEN=... in .env."
-        )
-    proxy = settings.telegram_proxy.get_secret_value() if settings.telegram_proxy else None
-    try:
-        session = AiohttpSession(proxy, api=TelegramAPIServer.from_base(settings.telegram_api))
-    except ValueError:
-        raise AskwellError("ASKWELL_TELEGRAM_PROXY must look like socks5://host:1080 or http://host:3128.") from None
-    try:
-        return Bot(settings.telegram_token.get_secret_value().strip(), session)
-    except TokenValidationError:
-        raise AskwellError(WRONG_TOKEN) from None
+class Telegram:
+    def __init__(self, connection: Connection, bot: Bot, threads: TurnThreads) -> None:
+        self._api, self._username = connection.api, connection.me.username or ""
+        self._bot, self._threads = bot, threads
+        self._inbox = Inbox(bot.database)
+        self._received, self._replied = (Bell(is_shared=bot.database.is_shared) for _ in range(2))
+        self.receiver = Receiver(connection.api, connection.me, bot, self._inbox, self._received)
 
+    async def receive(self) -> None:
+        settings = self._bot.settings
+        await self._set_menu()
+        if settings.webhook_url:
+            await webhook.register(self._api, settings)
+        code, link = await stored(pairing_code, settings, self._bot.database), f"https://t.me/{self._username}"
+        log.info("Serving %s", link)
+        if code:
+            invitation = "Only the owner may use this bot. To become the owner, send it /start %s or open %s?start=%s"
+            log.info(invitation, code, link, code)
+        if not settings.webhook_url:
+            await Poller(self._api, self.receiver).run()
 
-async def identify(api: Bot) -> types.User:
-    async with api.session:
-        for attempt in range(_TRIES_AT_START):
-            try:
-                return await api.get_me(request_timeout=10)
-            except (exceptions.TelegramUnauthorizedError, exceptions.TelegramNotFound):
-                raise AskwellError(WRONG_TOKEN) from None
-            except Exception as error:  # a proxy's failures are not aiogram's own
-                cause = type(error.__cause__ or error).__name__
-                await asyncio.sleep(getattr(error, "retry_after", attempt / 2))
-    raise AskwellError(f"Telegram cannot be reached ({cause}). Check the connection and ASKWELL_TELEGRAM_PROXY.")
+    async def work(self, kinds: Collection[str]) -> None:
+        if not self._bot.database.is_shared:
+            await stored(self._inbox.release_all)
+        responder = Responder(self._api, self._username, self._bot, self._inbox, self._threads, self._replied)
+        await Worker(self._inbox, kinds, responder.handle, responder.set_aside, self._received).run(_GRACE_SECONDS)
 
+    async def send(self) -> None:
+        sender = Sender(self._api, Outbox(self._bot.database), self._bot.folder.knowledge, self._replied)
+        await sender.run(_GRACE_SECONDS)
 
-async def serve(
-    api: Bot, me: types.User, settings: Settings, assistant: Assistant, database: Database, knowledge: Path
-) -> None:
-    """Run until SIGINT or SIGTERM, beginning with whatever the last run left undone."""
-    mailbox, access = Mailbox(database), Access(settings, database, api)
-    sender = Sender(api, mailbox, knowledge)
-    worker = Worker(api, me.username or "", assistant, access, database, sender)
-    async with api.session:
-        await _set_menu(api, assistant.say)
-        sender.send(mailbox.unsent())
-        for incoming in mailbox.unhandled():
-            worker.accept(incoming)
-        polling = asyncio.create_task(Poller(api, me, mailbox, worker.accept).run())
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            with suppress(NotImplementedError):  # Windows
-                asyncio.get_running_loop().add_signal_handler(stop, polling.cancel)
-        _announce(me, access.pairing_code)
+    async def _set_menu(self) -> None:
+        catalogue = self._bot.assistant.say
         try:
-            with suppress(asyncio.CancelledError):
-                await polling
-        finally:
-            await worker.close(_GRACE_SECONDS)
-            await sender.lanes.close(_GRACE_SECONDS)
-
-
-async def _set_menu(api: Bot, catalogue: Catalogue) -> None:
-    try:
-        for say in map(catalogue.in_, catalogue.languages):
-            menu = [types.BotCommand(command=name, description=say(f"command_{name}")) for name in COMMANDS]
-            await api.set_my_commands(menu, language_code=None if say.language == "en" else say.language)
-    except exceptions.AiogramError as error:
-        log.warning("The command menu could not be set: %s", error)
-
-
-def _announce(me: types.User, pairing_code: str | None) -> None:
-    log.info("Serving https://t.me/%s", me.username)
-    if pairing_code:
-        link = f"https://t.me/{me.username}?start={pairing_code}"
-        log.info(
-            "Only the owner may use this bot. To become the owner, send it /start %s or open %s", pairing_code, link
-        )
+            for say in map(catalogue.in_, catalogue.languages):
+                menu = [types.BotCommand(command=name, description=say(f"command_{name}")) for name in COMMANDS]
+                language = None if say.language == "en" else say.language
+                await self._api.set_my_commands(menu, language_code=language, request_timeout=5)
+        except exceptions.AiogramError as error:
+            log.warning("The command menu could not be set: %s", error)

@@ -1,0 +1,116 @@
+"""One message from the inbox, to its reply in the outbox."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from aiogram import Bot as Api
+from sqlmodel import Session
+
+from bot.channels.patience import Bell
+from bot.channels.telegram import courtesies
+from bot.channels.telegram.access import Access
+from bot.channels.telegram.albums import as_one, with_its_album
+from bot.channels.telegram.downloads import download
+from bot.channels.telegram.events import Event
+from bot.channels.telegram.operators import obey, request_number
+from bot.channels.telegram.presses import Outcome, moved_message, press
+from bot.channels.telegram.rendering import render, render_reply
+from bot.channels.threads import TurnThreads
+from bot.dialogue.exchange import Message, Reply
+from bot.store import outbox
+from bot.store.inbox import Inbox
+from bot.store.tables import Incoming
+from bot.wiring import Bot
+from generation.wording import Part
+
+
+class Responder:
+    def __init__(self, api: Api, username: str, bot: Bot, inbox: Inbox, threads: TurnThreads, replied: Bell) -> None:
+        self._api, self._username, self._bot, self._inbox = api, username, bot, inbox
+        self._threads, self._replied = threads, replied
+        self._access = Access(bot.settings, bot.database, api)
+
+    async def handle(self, incoming: Incoming) -> None:
+        parts = await with_its_album(self._inbox, incoming)
+        event = as_one(parts)
+        if event.chat == self._bot.settings.operators_chat and request_number(event) is not None:
+            await self._settle(parts, lambda session: obey(session, self._bot.desk, event))
+            return
+        scopes = await self._access.scopes(event)
+        outcome = await self._interpret(event, scopes)
+        if event.press_id:
+            await courtesies.answer_press(self._api, event, outcome.notice)
+        if outcome.parts or outcome.notice:
+            await self._settle(parts, lambda session: outbox.post(session, render(outcome.parts, event)))
+        else:
+            await self._take_turn(outcome.says, scopes, event, parts)
+
+    async def set_aside(self, incoming: Incoming) -> None:
+        parts = await with_its_album(self._inbox, incoming)
+        event = as_one(parts)
+        text = " ".join([event.text, *(f"[{file.name}]" for file in event.files)]).strip()
+        message = Message(address=event.address, text=text, language_hint=event.language)
+        await asyncio.to_thread(self._bot.assistant.set_aside, message, partial(self._post, event, parts))
+        self._replied.ring()
+
+    async def _interpret(self, event: Event, scopes: frozenset[str]) -> Outcome:
+        say, database = self._bot.assistant.say.in_(event.language[:2]), self._bot.database
+        if await self._access.pair(event):
+            return Outcome(parts=[Part(say("paired"))])
+        if not await self._access.admits(event):
+            refusal = say("closed" if event.address.is_private else "closed_chat", user=event.user, chat=event.chat)
+            return Outcome(refusal) if event.press_id else Outcome(parts=[Part(refusal)])
+        if event.press_id:
+            return await asyncio.to_thread(press, database, event, scopes, say)
+        if event.text.startswith("/start "):
+            moved = await asyncio.to_thread(moved_message, database, event)
+            return Outcome(says=moved or "/start")
+        return Outcome(says=event.text)
+
+    async def _take_turn(self, text: str, scopes: frozenset[str], event: Event, parts: Sequence[Incoming]) -> None:
+        loop = asyncio.get_running_loop()
+
+        def from_thread(show: Callable[[Api, Event, str], Coroutine[Any, Any, None]], shown: str) -> None:
+            with suppress(RuntimeError, TimeoutError):  # the loop may have stopped
+                asyncio.run_coroutine_threadsafe(show(self._api, event, shown), loop).result(timeout=5)
+
+        typing = asyncio.create_task(courtesies.show_typing(self._api, event))
+        try:
+            message = Message(
+                address=event.address,
+                text=text,
+                media=[await download(self._api, file) for file in event.files],
+                can_play_voice=True,
+                can_be_called_back=True,
+                notify=partial(from_thread, courtesies.notify),
+                draft=partial(from_thread, courtesies.show_draft),
+                user_name=event.username and f"@{event.username}",
+                key=parts[0].key,
+                scopes=scopes,
+                language_hint=event.language,
+                replied_to=event.replied_to,
+            )
+            await self._threads.run(
+                partial(self._bot.assistant.respond, post=partial(self._post, event, parts)), message
+            )
+        finally:
+            typing.cancel()
+        self._replied.ring()
+
+    def _post(self, event: Event, parts: Sequence[Incoming], session: Session, reply: Reply) -> None:
+        self._inbox.settle(session, *parts)
+        outbox.post(session, render_reply(reply, event, self._username, self._bot.assistant.say))
+
+    async def _settle(self, parts: Sequence[Incoming], write: Callable[[Session], None]) -> None:
+        """For a message that is no turn."""
+
+        def together() -> None:
+            with self._bot.database.write() as session:
+                self._inbox.settle(session, *parts)
+                write(session)
+
+        await asyncio.to_thread(together)
+        self._replied.ring()

@@ -1,0 +1,49 @@
+"""Telegram posts each update, and posts it again until it gets a 200."""
+
+import secrets
+
+from aiogram import Bot, exceptions
+from fastapi import APIRouter, HTTPException, Request
+
+from bot.channels.patience import persistently
+from bot.channels.telegram.receiver import UPDATE_TYPES, InboxFullError, Receiver
+from bot.store.tables import Json
+from core.errors import AskwellError
+from core.settings import Settings
+
+PATH = "/telegram"
+
+
+def is_from_telegram(request: Request, settings: Settings) -> bool:
+    offered = request.headers.get("x-telegram-bot-api-secret-token", "").encode()
+    is_expected = request.scope["path"] == PATH and settings.webhook_url and _secret(settings)
+    return bool(is_expected) and secrets.compare_digest(offered, _secret(settings).encode())
+
+
+async def register(api: Bot, settings: Settings) -> None:
+    url = settings.webhook_url.rstrip("/").removesuffix(PATH) + PATH
+    passing = (exceptions.TelegramNetworkError, exceptions.TelegramServerError, exceptions.TelegramRetryAfter)
+    try:
+        await persistently(
+            lambda: api.set_webhook(url, secret_token=_secret(settings), allowed_updates=UPDATE_TYPES), passing
+        )
+    except exceptions.TelegramAPIError as error:
+        raise AskwellError(f"Telegram refuses webhook_url: {error.message}") from None
+
+
+def routes(receiver: Receiver) -> APIRouter:
+    router = APIRouter(include_in_schema=False)
+
+    @router.post(PATH)
+    async def take(update: Json) -> Json:
+        try:
+            await receiver.take([update])
+        except InboxFullError:
+            raise HTTPException(503, "Too many messages are waiting.") from None
+        return {}
+
+    return router
+
+
+def _secret(settings: Settings) -> str:
+    return settings.webhook_secret.get_secret_value() if settings.webhook_secret else ""

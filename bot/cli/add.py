@@ -1,0 +1,25 @@
+import io
+from pathlib import Path
+
+from bot.channels.terminal import printable
+from bot.cli.opening import locate, tell
+from bot.review import shelf
+from bot.review.crawling import Crawler
+from core.errors import AskwellError
+
+
+def save_pages(given: Path | None, url: str, into: str) -> None:
+    folder, _ = locate(given)
+    if folder.is_demo:
+        raise AskwellError("The demo's files are part of the installation. `askwell init` makes a bot of your own.")
+    saved = 0
+    for page in Crawler(url if "://" in url else f"https://{url}").pages():
+        if page.problem:
+            tell(printable(f"Skipped {page.url}: {page.problem}"))
+        else:
+            path = f"{into.strip('/')}/{page.name}"
+            shelf.write(shelf.inside(folder.knowledge, path), io.BytesIO(page.content))
+            print(f"Saved knowledge/{path}", flush=True)
+            saved += 1
+    if not saved:
+        raise AskwellError("Nothing was saved.")

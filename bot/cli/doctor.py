@@ -1,0 +1,158 @@
+"""Checks that fetch nothing and index nothing."""
+
+import asyncio
+import shutil
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from bot.channels.terminal import printable
+from bot.cli.opening import locate
+from bot.folder import BotFolder
+from bot.store.database import Database
+from bot.store.inbox import Inbox
+from bot.store.outbox import Outbox
+from core.errors import AskwellError
+from core.models import tesseract
+from core.models.cache import cache_folder, model_folder
+from core.models.gpu import gpu_problem
+from core.models.registry import Models
+from core.settings import Settings
+from core.web import ServerError, opened
+from generation.catalogue import load_catalogue
+from graph.linking import wordnet
+from graph.teaching import read_teaching
+from nlu.rasa.project import read_project
+from retrieval.folder import scan
+from retrieval.index import Index
+
+Finding = tuple[Literal["ok", "note", "FAIL"], str]
+_LEAST_FREE_BYTES = 500 * 2**20
+_EXTRAS = {
+    "piper": ("Spoken replies", "speech"),
+    "pillow_heif": ("HEIC photos", "heic"),
+    "natasha": ("Russian names in `askwell extract`", "russian-names"),
+}
+
+
+def examine(given: Path | None) -> bool:
+    """Whether nothing failed."""
+    folder, settings = locate(given)
+    checks: dict[str, Callable[[BotFolder, Settings], Iterator[Finding]]] = {
+        "Files": _files,
+        "Telegram": _telegram,
+        "Database": _database,
+        "Index": _index,
+        "Models": _models,
+        "Servers": _servers,
+        "Optional": _optional,
+    }
+    is_well = True
+    for name, check in checks.items():
+        findings: list[Finding] = []
+        try:
+            findings.extend(check(folder, settings))
+        except AskwellError as error:
+            findings.append(("FAIL", str(error)))
+        for verdict, text in findings:
+            print(printable(f"{verdict:5}{name:10}{text}"), flush=True)
+            is_well &= verdict != "FAIL"
+    return is_well
+
+
+def _files(folder: BotFolder, _settings: Settings) -> Iterator[Finding]:
+    load_catalogue(folder.path)
+    read_teaching(folder.path)
+    project = read_project(folder.path)
+    yield "ok", f"The settings, {len(project.intents)} intents and {len(project.domain.forms)} forms are read."
+    yield from (("note", notice) for notice in project.notices)
+    if shutil.disk_usage(folder.state()).free < _LEAST_FREE_BYTES:
+        yield "FAIL", f"Under 500 MB are free for {folder.state()}. Make room, or set keep_media_days."
+
+
+def _telegram(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    if not settings.telegram_token:
+        yield "note", "No token, so only HTTP is served. Get one from @BotFather, and set ASKWELL_TELEGRAM_TOKEN."
+        return
+    from bot.channels.telegram.connection import connect, webhook_problem
+
+    connection = connect(settings)
+    yield "ok", f"The token is that of @{connection.me.username}."
+    if problem := asyncio.run(webhook_problem(connection.api, settings)):
+        yield "FAIL", problem
+
+
+def _database(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    try:
+        database = Database(folder.database(settings))
+    except AskwellError as error:
+        remedy = (
+            "Check the server and ASKWELL_DATABASE_URL"
+            if settings.database_url
+            else "Move it aside and restore a backup"
+        )
+        raise AskwellError(f"{str(error).rstrip('.')}. {remedy}.") from None
+    if not database.is_shared:
+        with database.read() as session:
+            if session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                raise AskwellError(f"{database.name} is damaged. Move it aside, and restore a backup.")
+    yield "ok", f"{database.name}: {Inbox(database).waiting()} messages and {Outbox(database).waiting()} replies wait."
+
+
+def _index(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    found, indexed = scan(folder.knowledge, settings.restricted), Index(folder.state()).files()
+    current = [file for path, file in indexed.items() if path in found and found[path].stamp == file.stamp]
+    if not found:
+        yield "note", f"There are no files in {folder.knowledge}. Put documents, FAQ files or tables there."
+    elif len(current) < len(found):
+        yield "note", f"{len(found) - len(current)} files are new or changed. `askwell index` reads them."
+    else:
+        yield "ok", f"{sum(not file.problem for file in current)} files are indexed."
+    yield from (("FAIL", f"{file.path} is skipped: {file.problem}.") for file in current if file.problem)
+
+
+def _models(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    models = Models(settings).fetchable()
+    for model in (model for model in models if model.is_fetched):
+        try:
+            model.check()
+        except Exception:  # runtimes raise anything at all on a damaged file
+            yield (
+                "FAIL",
+                f"{model.name} is damaged. Delete {model_folder(model.name, model.task)}, and run `askwell fetch`.",
+            )
+    missing = [model.name for model in models if not model.is_fetched]
+    yield "ok", f"{len(models) - len(missing)} of {len(models)} are in {cache_folder()}."
+    if missing:
+        yield "note", f"Fetched on first use, or now by `askwell fetch`: {', '.join(missing)}."
+
+
+def _servers(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    action_server = settings.action_server or read_project(folder.path).action_server
+    named = {"action_server": action_server, "rasa_server": settings.rasa_server, "llm_url": settings.llm_url}
+    for setting, url in ((setting, url) for setting, url in named.items() if url):
+        try:
+            with opened(url, 5):
+                pass
+        except ServerError as error:
+            if not error.status:  # any status shows that it is there
+                yield "FAIL", f"{setting} cannot be reached ({error}). Start that server, or correct the setting."
+                continue
+        yield "ok", f"{setting} answers."
+
+
+def _optional(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    parts = [(use, find_spec(module), f"pip install '.[{extra}]'") for module, (use, extra) in _EXTRAS.items()]
+    for use, is_there, remedy in [
+        *parts,
+        ("Cyrillic in photos and scans", tesseract.is_installed(), tesseract.INSTALL),
+        ("WordNet's synonyms for tables", wordnet.is_installed(), "apt install wordnet-base"),
+    ]:
+        yield ("ok", f"{use}.") if is_there else ("note", f"{use}: not installed. Run: {remedy}")
+    problem = gpu_problem() if settings.gpu else "gpu is set to false"
+    yield (
+        ("note", f"Every model runs on the CPU: {problem}.")
+        if problem
+        else ("ok", "Speech and wording run on the GPU.")
+    )

@@ -1,0 +1,1 @@
+"""The operators' web console: a module and a template for each page."""

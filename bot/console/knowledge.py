@@ -1,0 +1,63 @@
+from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
+from fastapi.responses import FileResponse
+
+from bot.console.pages import Number, Typed, back_to, render
+from bot.review import shelf
+from bot.wiring import Bot
+from core import limits
+from core.errors import AskwellError
+
+_FILES_A_PAGE = 200
+_SECONDS_WAITED = 3
+
+
+def routes(bot: Bot) -> APIRouter:
+    router, root = APIRouter(prefix="/knowledge"), bot.folder.knowledge
+
+    def changed(done: str) -> Response:
+        return back_to("/knowledge", done if bot.knowledge.wait_until_read(_SECONDS_WAITED) else "reading")
+
+    def refuse_the_demo() -> None:
+        if bot.folder.is_demo:
+            raise AskwellError("The demo's files are part of the installation. `askwell init` makes a bot of your own.")
+
+    @router.get("")
+    def listing(request: Request, skip: Number = 0) -> Response:
+        files = sorted(bot.knowledge.search.files.values(), key=lambda file: (not file.problem, file.path))
+        folders = {file.path.rpartition("/")[0] for file in files} | bot.settings.restricted.keys()
+        return render(
+            request,
+            "knowledge.html",
+            files=files[skip : skip + _FILES_A_PAGE],
+            more=skip + _FILES_A_PAGE if files[skip + _FILES_A_PAGE :] else None,
+            with_tables={path for path, _, _ in bot.knowledge.table_files()},
+            folders=sorted(folders - {""}),
+            megabytes=limits.FILE_BYTES // limits.MEGABYTE,
+        )
+
+    @router.post("")
+    def upload(files: list[UploadFile], folder: Typed = "", replace: Typed = "") -> Response:
+        refuse_the_demo()
+        paths = ["/".join(filter(None, [folder.strip(" /"), file.filename])) for file in files]
+        for path, file in zip(paths, files, strict=True):
+            if not file.filename or "/" in file.filename:
+                raise AskwellError("Choose a file, with no folder in its name.")
+            if shelf.inside(root, path).exists() and not replace:
+                raise AskwellError(f"{path} is already there. Tick “Replace” to overwrite it.")
+        for path, file in zip(paths, files, strict=True):
+            shelf.write(shelf.inside(root, path), file.file)
+        return changed("uploaded")
+
+    @router.post("/delete")
+    def delete(path: Typed) -> Response:
+        refuse_the_demo()
+        shelf.remove(root, path)
+        return changed("removed")
+
+    @router.get("/file")
+    def download(path: str) -> Response:
+        if path not in bot.knowledge.search.files or not (root / path).is_file():
+            raise HTTPException(404, "There is no such file in the knowledge.")
+        return FileResponse(root / path, media_type="application/octet-stream", filename=path.rpartition("/")[2])
+
+    return router

@@ -1,0 +1,119 @@
+"""The review queue, and the four ways to settle a group."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response
+from pydantic import BaseModel, Field, Json
+
+from bot.console.pages import Id, Number, back_to, render
+from bot.dialogue.exchange import Storable
+from bot.review import queue
+from bot.review.corrections import as_source
+from bot.store.tables import LARGEST_ID, Correction, Turn
+from bot.wiring import Bot
+from core import limits
+from core.answers import Source
+from core.errors import AskwellError
+from core.scope import EVERYONE, folder_scope
+from core.text.script import language_of
+from nlu.builtin import Builtin
+from nlu.question import analyse
+
+_GROUPS_A_PAGE, _PASSAGES_OFFERED, _MOST_WORDINGS = 25, 6, 20
+_LONGEST_QUESTION = 500
+
+
+class Settlement(BaseModel):
+    kind: Literal["answer", "pointer", "intent", "dismissal"]
+    up_to: int = Field(LARGEST_ID, ge=0, le=LARGEST_ID)
+    question: Storable = Field("", max_length=_LONGEST_QUESTION)
+    wordings: list[Storable] = Field([], max_length=_MOST_WORDINGS)
+    answer: Storable = Field("", max_length=limits.MESSAGE_CHARACTERS)
+    passage: Json[Source] | None = None
+    intent: str = ""
+    scope: str = EVERYONE
+
+
+def audiences(bot: Bot) -> dict[str, str]:
+    return {EVERYONE: "Everyone"} | {folder_scope(name): f"Those who see {name}" for name in bot.settings.restricted}
+
+
+def passages_like(bot: Bot, text: str) -> list[Source]:
+    question = analyse(text[:_LONGEST_QUESTION], language_of(text) or "en", frozenset(audiences(bot)))
+    return [hit.source(hit.passage.text) for hit in bot.knowledge.search.hits(question)[:_PASSAGES_OFFERED]]
+
+
+def watched(bot: Bot, source: Source) -> dict[str, Any]:
+    if bot.knowledge.index.holds(source) and (watch := bot.corrections.watch_on(source)):
+        return watch
+    raise AskwellError("That passage has changed since the page was shown. Open it again.")
+
+
+def routes(bot: Bot) -> APIRouter:
+    router = APIRouter(prefix="/review")
+    intents = sorted({*bot.project.intents, *Builtin})
+
+    def group_at(number: int) -> queue.Group:
+        with bot.database.read() as session:
+            if found := queue.group(session, number):
+                return found
+        raise HTTPException(404, "These questions have been settled.")
+
+    @router.get("")
+    def listing(request: Request, skip: Number = 0) -> Response:
+        with bot.database.read() as session:
+            groups = queue.commonest(session, _GROUPS_A_PAGE + 1, skip)
+        more = skip + _GROUPS_A_PAGE if len(groups) > _GROUPS_A_PAGE else None
+        return render(
+            request, "review.html", groups=groups[:_GROUPS_A_PAGE], more=more, outdated=bot.corrections.outdated
+        )
+
+    @router.post("/flag/{turn_id}")
+    def flag(turn_id: Id) -> Response:
+        with bot.database.write() as session:
+            if not session.get(Turn, turn_id):
+                raise HTTPException(404, "There is no such turn.")
+            return back_to(f"/review/{queue.flag(session, turn_id)}")
+
+    @router.get("/{number}")
+    def show(request: Request, number: Id, find: str = "") -> Response:
+        group = group_at(number)
+        passages = [] if group.newest.status == "error" and not find else passages_like(bot, find or group.wordings[0])
+        offered = [(source, json.dumps(watched(bot, source))) for source in passages]
+        choices: dict[str, Any] = {"passages": offered, "intents": intents, "audiences": audiences(bot)}
+        scopes = (source["scope"] for turn, _ in group.latest for source in turn.reply["sources"])
+        choices["suggested_scope"] = max(scopes, default=EVERYONE)  # what replaces a restricted answer stays restricted
+        wordings = [text[:_LONGEST_QUESTION] for text in group.wordings[:_MOST_WORDINGS]]
+        return render(request, "group.html", 200, group=group, wordings=wordings, find=find, **choices)
+
+    @router.post("/{number}")
+    def settle(request: Request, number: Id, settlement: Annotated[Settlement, Form()]) -> Response:
+        group = group_at(number)
+        question = " ".join(settlement.question.split()) or group.wordings[0][:_LONGEST_QUESTION]
+        chosen = [" ".join(text.split())[:_LONGEST_QUESTION] for text in settlement.wordings]
+        wordings = [] if settlement.kind == "dismissal" else list(dict.fromkeys(filter(None, [question, *chosen])))
+        correction = Correction(
+            kind=settlement.kind, question=question, wordings=wordings, author=request.state.operator
+        )
+        if settlement.kind == "answer":
+            if not settlement.answer.strip() or settlement.scope not in audiences(bot):
+                raise AskwellError("Write the answer first.")
+            correction.answer, correction.scope = settlement.answer.strip().replace("\r\n", "\n"), settlement.scope
+            cited = [source for turn, _ in group.latest for source in turn.reply["sources"][:1]]
+            correction.source = bot.corrections.watch_on(as_source(cited[0])) if cited else None
+        elif settlement.kind == "pointer":
+            if not settlement.passage:
+                raise AskwellError("Choose a passage first.")
+            source = settlement.passage
+            correction.answer, correction.scope, correction.source = source.context, source.scope, watched(bot, source)
+        elif settlement.kind == "intent":
+            if settlement.intent not in intents:
+                raise AskwellError("Choose an intent first.")
+            correction.intent = settlement.intent
+        with bot.database.write() as session:
+            queue.settle(session, number, settlement.up_to, correction)
+        bot.corrections.update()
+        return back_to("/review", settlement.kind)
+
+    return router

@@ -1,0 +1,67 @@
+"""Putting each new item of the review queue with earlier ones that mean the same."""
+
+import threading
+
+import numpy as np
+from sqlalchemy import update
+from sqlmodel import col, select
+
+from bot.store.database import Database
+from bot.store.tables import ReviewItem, Turn
+from core.models.embedder import as_embedded
+from core.models.registry import Models
+from core.text.script import language_of
+from retrieval.vectors import as_bytes, cosines
+
+_SAME_MEANING = {b"e": 0.72, b"m": 0.8}  # cosines in the English model and the multilingual one
+_GROUPS_COMPARED = 20_000
+
+
+class Grouping:
+    def __init__(self, database: Database, models: Models) -> None:
+        self._database, self._models = database, models
+        self._leaders: dict[bytes, tuple[list[int], bytearray]] = {}  # for each model, ids and their vectors
+        self._lock = threading.Lock()
+
+    def group_new(self, limit: int = 20) -> bool:
+        """Whether more is waiting."""
+        is_new = (col(ReviewItem.correction_id).is_(None), col(ReviewItem.group_id).is_(None))
+        with self._lock:
+            with self._database.read() as session:
+                turns = session.exec(select(Turn).join(ReviewItem).where(*is_new).limit(limit)).all()
+            placed = {turn.id: self._place(turn) for turn in turns}
+            if placed:
+                with self._database.write() as session:
+                    for turn_id, values in placed.items():
+                        session.exec(update(ReviewItem).where(col(ReviewItem.turn_id) == turn_id).values(values))
+        return len(turns) == limit
+
+    def _place(self, turn: Turn) -> dict[str, object]:
+        assert turn.id
+        if turn.status == "error":  # its text may be what crashes the models
+            return {"group_id": turn.id}
+        text = turn.reply["question"] or turn.text
+        model = b"e" if language_of(text) in ("en", None) or not self._models.multilingual.is_fetched else b"m"
+        vector = (self._models.english if model == b"e" else self._models.multilingual).embed(as_embedded(text))
+        ids, packed = self._known(model)
+        if ids:
+            likeness = cosines(np.frombuffer(packed, np.int8).reshape(len(ids), -1), vector)
+            is_legible = model == b"m" or language_of(text) in ("en", None)  # to an English model all Russian is alike
+            if likeness.max() >= (_SAME_MEANING[model] if is_legible else 0.98):
+                return {"group_id": ids[int(likeness.argmax())]}
+        row = as_bytes(vector).tobytes()
+        ids.append(turn.id)
+        packed += row
+        if len(ids) > _GROUPS_COMPARED:
+            del ids[0], packed[: len(row)]
+        return {"group_id": turn.id, "vector": model + row}
+
+    def _known(self, model: bytes) -> tuple[list[int], bytearray]:
+        if model not in self._leaders:
+            leaders = select(ReviewItem.turn_id, ReviewItem.vector).where(col(ReviewItem.vector).is_not(None))
+            with self._database.read() as session:
+                rows = session.exec(leaders.order_by(col(ReviewItem.turn_id).desc()).limit(_GROUPS_COMPARED)).all()
+            width = len((self._models.english if model == b"e" else self._models.multilingual).embed("a"))
+            own = {number: row[1:] for number, row in rows[::-1] if row and row[:1] == model and len(row) == width + 1}
+            self._leaders[model] = (list(own), bytearray().join(own.values()))
+        return self._leaders[model]

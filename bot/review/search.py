@@ -1,0 +1,125 @@
+"""Finding turns in the log, newest first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, BeforeValidator, Field
+from sqlalchemy import func
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, select
+
+from bot.dialogue.exchange import Status
+from bot.review.filing import fact_term, word_terms
+from bot.store.database import Database
+from bot.store.tables import LARGEST_ID, Conversation, Feedback, Turn, TurnTerm
+from core.answers import Route
+
+Channel = Literal["telegram", "api", "console", "terminal", "jsonl"]
+Band = Literal["low", "unsure", "high"]
+Vote = Literal["up", "down"]
+_Blank = BeforeValidator(lambda value: (value.strip() if isinstance(value, str) else value) or None)
+_Day = Annotated[date, Field(ge=date(1971, 1, 1), le=date(9000, 1, 1))]
+_LOOKED_AT = 50_000  # turns of the rarest term for one page, so that no mix of filters is slow
+_AT_ONCE = 1000
+
+
+class Filters(BaseModel):
+    search: Annotated[Annotated[str, Field(max_length=120)] | None, _Blank] = None
+    since: Annotated[_Day | None, _Blank] = None
+    until: Annotated[_Day | None, _Blank] = None
+    user: Annotated[str | None, _Blank] = None
+    channel: Annotated[Channel | None, _Blank] = None
+    route: Annotated[Route | None, _Blank] = None
+    status: Annotated[Status | None, _Blank] = None
+    intent: Annotated[str | None, _Blank] = None
+    confidence: Annotated[Band | None, _Blank] = None
+    feedback: Annotated[Vote | None, _Blank] = None
+
+    def terms(self) -> set[str]:
+        facts = self.model_dump(exclude={"search", "since", "until"}, exclude_none=True)
+        channel, _, user = (self.user or "").partition(":")
+        named = {"channel": channel, "user": user} if user and channel in get_args(Channel) else {}
+        searched = word_terms(self.search) or {self.search} if self.search else set()
+        return searched | {fact_term(name, value) for name, value in (facts | named).items()}
+
+    def period(self) -> list[Any]:
+        start = [Turn.created_at >= _midnight(self.since)] if self.since else []
+        return start + ([Turn.created_at < _midnight(self.until + timedelta(days=1))] if self.until else [])
+
+
+@dataclass(frozen=True)
+class Logged:
+    turn: Turn
+    user: str
+    helpful: bool | None
+
+
+@dataclass(frozen=True)
+class Page:
+    found: list[Logged]
+    older_than: int | None  # where the search can go on from
+
+
+def find(session: Session, filters: Filters, limit: int, before: int | None = None) -> Page:
+    return _page(session, filters, limit, *_id_range(session, filters, before))
+
+
+def find_all(database: Database, filters: Filters) -> Iterator[Logged]:
+    """A batch at a time, with no transaction left open between them."""
+    with database.read() as session:
+        low, high = _id_range(session, filters, None)
+    while high:
+        with database.read() as session:
+            page = _page(session, filters, _AT_ONCE, low, high)
+        yield from page.found
+        high = page.older_than or 0
+
+
+def logged(session: Session, ids: list[int]) -> list[Logged]:
+    rows = select(Turn, Conversation.user_id, Feedback.helpful).join(Conversation).outerjoin(Feedback)
+    return [Logged(*row) for row in session.exec(rows.where(col(Turn.id).in_(ids)).order_by(col(Turn.id).desc()))]
+
+
+def _id_range(session: Session, filters: Filters, before: int | None) -> tuple[int, int]:
+    if not filters.period():
+        return 0, before or LARGEST_ID
+    low, high = session.exec(select(func.min(Turn.id), func.max(Turn.id)).where(*filters.period())).one()
+    return low or 0, min((high or -1) + 1, before or LARGEST_ID)
+
+
+def _page(session: Session, filters: Filters, limit: int, low: int, high: int) -> Page:
+    key: Any
+    if terms := filters.terms():
+        spans = {term: _span(session, term, low, high) for term in terms}
+        rarest, *others = sorted(terms, key=spans.__getitem__)
+        floor = spans[rarest][1] if spans[rarest][0] == _LOOKED_AT else low
+        key = col(TurnTerm.turn_id)
+        query = select(key).where(TurnTerm.term == rarest, *(_has(term, floor, high) for term in others))
+        if filters.period():
+            query = query.where(select(Turn.id).where(Turn.id == key, *filters.period()).exists())
+    else:
+        key, floor = col(Turn.id), low
+        query = select(key).where(*filters.period())
+    ids = list(session.exec(query.where(key >= floor, key < high).order_by(key.desc()).limit(limit + 1)))
+    older_than = ids[limit - 1] if len(ids) > limit else floor if floor > low else None
+    return Page(logged(session, ids[:limit]), older_than)
+
+
+def _span(session: Session, term: str, low: int, high: int) -> tuple[int, int]:
+    """How many turns have the term, up to those that are looked at, and the oldest of them."""
+    having = select(TurnTerm.turn_id).where(TurnTerm.term == term, TurnTerm.turn_id >= low, TurnTerm.turn_id < high)
+    latest = having.order_by(col(TurnTerm.turn_id).desc()).limit(_LOOKED_AT).subquery()
+    count, oldest = session.exec(select(func.count(), func.min(latest.c.turn_id))).one()
+    return count, oldest or 0
+
+
+def _has(term: str, low: int, high: int) -> Any:
+    other = aliased(TurnTerm)
+    same = (other.term == term, other.turn_id == TurnTerm.turn_id, other.turn_id >= low, other.turn_id < high)
+    return select(other.turn_id).where(*same).exists()
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time()).astimezone()

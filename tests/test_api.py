@@ -1,0 +1,155 @@
+"""The HTTP API of the real `askwell serve`, and the gate in front of it."""
+
+import base64
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import openai
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.helpers import askwell, serving
+from tests.media import saved, spoken, writing
+
+
+@pytest.fixture(scope="module")
+def token(served):
+    return askwell("token", "add", "site", "--bot", served.folder).stdout.strip()
+
+
+@pytest.fixture(scope="module")
+def api(served, token):
+    with httpx.Client(base_url=served.url, headers={"authorization": f"Bearer {token}"}, timeout=180) as client:
+        yield client
+
+
+def ask(api, **body):
+    return api.post("/api/ask", json=body).raise_for_status().json()
+
+
+def test_everything_but_health_and_signing_in_is_closed(served, api):
+    paths = {
+        *api.get("/openapi.json").json()["paths"],
+        "/",
+        "/conversations.csv",
+        "/files/a",
+        "/docs",
+        "/telegram",
+        "/x",
+    }
+    for path in paths - {"/healthz"}:
+        for method in ("GET", "POST"):
+            response = httpx.request(method, served.url + path, headers={"authorization": "Bearer wrong"})
+            assert response.status_code == 401, path
+    assert httpx.get(f"{served.url}/healthz").json() == {"status": "ok"}
+    assert served.password not in served.log()
+
+
+def test_a_token_reads_no_log_and_a_session_is_no_token(served, api):
+    assert {api.get(path).status_code for path in ("/conversations", "/conversations.csv", "/turns/1", "/team")} == {
+        401
+    }
+    assert served.operator.post("/api/ask", json={"text": "hi"}).status_code == 401
+
+
+def test_a_token_cannot_pose_as_a_telegram_user(served, api):
+    served.telegram.ask(7, "my city is Whitby")
+    assert "4417" in served.telegram.ask(7, "what is the safe's code")["text"]
+    for user in (7, "telegram:7", "../telegram:7"):
+        assert "Whitby" not in ask(api, user=user, text="/profile")["text"]
+        assert "4417" not in ask(api, user=user, text="what is the safe's code")["text"]
+
+
+def test_the_reply_is_that_of_jsonl_and_a_user_is_one_conversation(served, api):
+    reply = ask(api, user="ada", text="how much is the Ridgeway")
+    line = askwell(
+        "ask",
+        "--jsonl",
+        "--bot",
+        served.folder,
+        stdin='{"text": "how much is the Ridgeway"}',
+        ASKWELL_RESTRICTED='{"staff": [7]}',
+    )
+    assert reply == json.loads(line.stdout)
+    assert ask(api, user="ada", text="what does it weigh")["values"] == ["10 kg"]
+    assert ask(api, text="what does it weigh")["values"] != ["10 kg"]
+
+
+def test_photos_and_voice(api):
+    photo = saved(writing("Total £12.50"))
+    assert "12.50" in ask(api, text="what is the total", image=base64.b64encode(photo).decode())["values"][0]
+    heard = api.post("/api/ask", files={"voice": ("a.ogg", spoken("How much is a full service?"))}).json()
+    assert "£75" in heard["text"] and "service" in heard["transcript"]
+
+
+def test_one_users_requests_at_once_are_all_answered(api):
+    with ThreadPoolExecutor(8) as threads:
+        replies = list(threads.map(lambda _: ask(api, user="hasty", text="thanks"), range(16)))
+    assert {reply["status"] for reply in replies} == {"answered"}
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "cause"),
+    [
+        (b"{", 422, "JSON"),
+        (b"{}", 422, "no "),
+        (b'{"user": "a\\u0000", "text": "hi"}', 422, "user"),
+        (b'{"image": "a"}', 422, "image"),
+        (b" " * 41 * 2**20, 413, "40 MB"),
+    ],
+    ids=range(5),
+)
+def test_bad_requests_name_their_cause(api, content, status, cause):
+    response = api.post("/api/ask", content=content)
+    assert response.status_code == status
+    assert cause in response.json()["message"]
+
+
+def test_rasas_endpoints(served, token):
+    def post(path, **body):
+        return httpx.post(f"{served.url}{path}?token={token}", json=body).json()
+
+    assert "£75" in post("/webhooks/rest/webhook", sender="bo", message="how much is a full service")[0]["text"]
+    [greeting] = post("/webhooks/rest/webhook", sender="bo", message="hi")
+    assert greeting["recipient_id"] == "bo" and greeting["buttons"][0].keys() == {"title", "payload"}
+    parse = post("/model/parse", text="book a full service for friday")
+    assert parse["intent"]["name"] == parse["intent_ranking"][0]["name"] == "book_service"
+    assert "friday" in [parse["text"][found["start"] : found["end"]] for found in parse["entities"]]
+    assert post("/model/parse", text="penguins of antarctica")["intent"]["name"] == "nlu_fallback"
+    assert token not in served.log()
+
+
+def test_the_openai_client(served, token):
+    client = openai.OpenAI(base_url=f"{served.url}/v1", api_key=token)
+    history = [{"role": "system", "content": "Say nothing."}, {"role": "user", "content": "how much is the Ridgeway"}]
+    first = client.chat.completions.create(model=client.models.list().data[0].id, messages=history).choices[0].message
+    assert "£1,150" in first.content
+    history += [{"role": "assistant", "content": first.content}, {"role": "user", "content": "what does it weigh"}]
+    for _ in range(2):  # the second time the history is no longer known, as when a reply is asked for again
+        chunks = client.chat.completions.create(model="askwell", messages=history, stream=True)
+        assert "10 kg" in "".join(chunk.choices[0].delta.content for chunk in chunks)
+    with pytest.raises(openai.AuthenticationError):
+        client.with_options(api_key="wrong").models.list()
+
+
+def test_metrics_count_turns(api):
+    def read():
+        families = text_string_to_metric_families(api.get("/metrics").text)
+        return {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
+
+    before = read()
+    ask(api, text="what is 2 + 2")
+    after = read()
+    for key in (("askwell_turns_total", "solver", "answered"), ("askwell_turn_seconds_count",)):
+        assert after[key] == before.get(key, 0) + 1
+
+
+def test_http_is_served_without_telegram_and_each_user_has_a_rate(tmp_path):
+    token = askwell("token", "add", "site", "--bot", tmp_path).stdout.strip()
+    with serving(tmp_path, ASKWELL_MESSAGES_PER_MINUTE="2") as process:
+        url = f"{process.url}/api/ask?token={token}"
+        statuses = [httpx.post(url, json={"user": user, "text": "hi"}).status_code for user in "aaab"]
+    assert statuses == [200, 200, 429, 200]
+    assert process.returncode == 0
+    assert all(json.loads(line)["level"] for line in process.log().splitlines())

@@ -1,0 +1,113 @@
+"""The review queue and corrections, through the console of the real `askwell serve`."""
+
+import re
+from uuid import uuid4
+
+import pytest
+
+from tests.console import console_of
+from tests.helpers import Person, askwell, bot_in, demo_copy, eventually, write
+from tests.telegram_server import TelegramServer
+
+RESTRICTED = {"askwell.toml": "[restricted]\nstaff = [7]", "knowledge/staff/codes.md": "# Safe\n\nThe code is 4417."}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    server = TelegramServer()
+    with console_of(demo_copy(tmp_path_factory.mktemp("review"), RESTRICTED), server) as process:
+        yield process
+    server.close()
+
+
+@pytest.fixture
+def ask(site):
+    return lambda text, user=None: site.telegram.ask(user or uuid4().int % 10**9, text)["text"]
+
+
+def newest_correction(site):
+    return re.search(r'action="(/corrections/\d+)/undo"', site.operator.read("/corrections"))[1]
+
+
+def test_the_commonest_group_is_first_and_one_answer_settles_it(site, ask):
+    for text in ("do you have wifi", "Do you have WiFi?", "is there wifi in the shop", "do you sell kayaks"):
+        assert "couldn't find" in ask(text)
+    sizes = re.findall(r'title="Turns">(\d+)<.*?line">([^<]*)', site.operator.read("/review"), re.DOTALL)
+    assert [(size, "wifi" in text.lower()) for size, text in sizes[:2]] == [("3", True), ("1", False)]
+
+    group = site.operator.group("(?i:wifi)")
+    wordings = ["do you have wifi", "is there wifi in the shop"]
+    site.operator.submit(
+        group, kind="answer", question="Is there Wi-Fi?", wordings=wordings, answer="Yes: Spokes-Guest."
+    )
+    assert ask("can i use your wifi") == "Is there Wi-Fi?\nYes: Spokes-Guest.\n\nSource: our support team"
+    assert "Spokes" not in ask("do you sell kayaks")
+    assert "wifi" not in site.operator.read("/review").lower()
+    assert site.operator.submit(group, kind="dismissal").status_code == 404
+
+    site.operator.submit(f"{newest_correction(site)}/undo")
+    assert "couldn't find" in ask("can i use your wifi")
+    assert site.operator.group("(?i:wifi)") == group
+
+
+def test_a_correction_overrules_a_wrong_answer_and_no_other(site, ask, chat):
+    answer = site.telegram.ask(chat, "how much is a full service for a tandem")
+    assert "£75" in answer["text"]
+    site.telegram.press(chat, answer, "👎")
+    site.operator.submit(site.operator.group("tandem"), kind="answer", answer="A tandem's full service is £110.")
+    assert "£110" in ask("what does a full service cost for a tandem")
+    assert "£75" in ask("how much is a full service")
+
+
+def test_a_pointer_cites_its_source_and_returns_to_the_queue_when_that_changes(site, ask):
+    write(site.folder, {"knowledge/lockers.md": "# Lockers\n\nLockers by the door cost £2 a day."})
+    eventually(lambda: "lockers.md" in site.operator.read("/knowledge"))
+    asked = "where can i stash my rucksack"
+    assert "couldn't find" in ask(asked)
+    group = site.operator.group("stash")
+    passage = site.operator.field(site.operator.get(f"{group}?find=lockers").text, "passage")
+    site.operator.submit(group, kind="pointer", passage=passage)
+    assert ask(asked).endswith("£2 a day.\n\nSource: lockers.md, Lockers")
+
+    files = {"files": ("lockers.md", b"# Lockers\n\nLockers by the door cost \xc2\xa33 a day.")}
+    site.operator.submit("/knowledge", files, replace="yes").raise_for_status()
+    eventually(lambda: "source changed" in site.operator.read("/review"))
+    assert "£2" not in ask(asked)
+    assert site.operator.submit(site.operator.group("stash"), kind="pointer", passage=passage).status_code == 400
+    correction = newest_correction(site)
+    site.operator.submit(correction, passage=site.operator.field(site.operator.get(correction).text, "passage"))
+    assert "£3" in ask(asked)
+    assert "source changed" not in site.operator.read("/review")
+
+
+def test_a_restricted_correction_stays_restricted(site, ask):
+    ask("what is the alarm password", 7)
+    site.operator.submit(site.operator.group("alarm"), kind="answer", answer="It is heron.", scope="folder:staff")
+    assert "heron" in ask("what is the alarm password", 7)
+    assert "heron" not in ask("what is the alarm password")
+    assert "heron" not in site.operator.read("/corrections/faq.csv") + site.operator.read("/corrections/rasa.yml")
+
+
+def test_a_relabelled_intent_and_the_exports(site, ask, tmp_path):
+    assert "couldn't find" in ask("my steed craves pampering")
+    site.operator.submit(site.operator.group("steed"), kind="intent", intent="book_service")
+    assert "service" in ask("my steed craves some pampering").lower()
+    assert "couldn't find" in ask("any vegan snacks")
+    site.operator.submit(site.operator.group("vegan"), kind="answer", answer='Yes: "flapjacks",\r\nat the till.')
+
+    report = askwell("eval", "--bot", site.folder).stdout
+    assert re.search(r"(\d+) of \1 passed", report), report
+    faq = bot_in(tmp_path / "faq", {"knowledge/faq.csv": site.operator.get("/corrections/faq.csv").text})
+    assert Person(faq)("any vegan snacks").values == ['Yes: "flapjacks",\nat the till.']
+    rasa = bot_in(tmp_path / "rasa", {"data/nlu.yml": site.operator.get("/corrections/rasa.yml").text})
+    assert Person(rasa)("my steed craves pampering").intent == "book_service"
+    assert "flapjacks" in Person(rasa)("any vegan snacks").text
+
+
+def test_dismissing_changes_nothing_but_the_queue_and_forgetting_empties_it(site, ask, chat):
+    ask("who won the chess olympiad")
+    ask("tell me about volcanoes in peru", chat)
+    site.operator.submit(site.operator.group("chess"), kind="dismissal")
+    ask("/forget", chat)
+    assert not re.search("chess|volcano", site.operator.read("/review"))
+    assert "couldn't find" in ask("who won the chess olympiad")
