@@ -101,6 +101,7 @@ class Candidate:
     further: tuple[str, ...] = ()  # lines that did not fit, for "more"
     selection: tuple[Selection, ...] = ()
     query: str = ""  # for the trace
+    yields: bool = False  # to any other answer that is likely
     waits_with: str = ""  # set where `text` asks for a missing value: the words to put before the reply
 
 

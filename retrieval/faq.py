@@ -44,21 +44,13 @@ class FaqAnswerer:
     def _signals(self, hit: Hit, hits: list[Hit]) -> dict[str, float]:
         passage = hit.passage
         signals = common_signals(hit, hits, passage.text)
-        signals["title asked"] = self._share_asked(hit)
+        signals["title asked"] = hit.query.share_asked(self._library.search.terms(passage.question))
         if hit.query.english:
             start, end = window(hit, _ANSWER_CHARACTERS_JUDGED)
             pair = f"{passage.question} {passage.text[start:end]}"
             signals["relevance"] = self._reranker.relevance(hit.query.question.text, pair) / 10
             signals["title relevance"] = self._reranker.relevance(hit.query.question.text, passage.question) / 10
         return signals
-
-    def _share_asked(self, hit: Hit) -> float:
-        """How much of the operator's question is in the user's: "my bike was stolen" needs more than "bike"."""
-        theirs = self._library.search.terms(hit.passage.question)
-        asked = (max((hit.query.likeness(ours, {term.stem}) for ours in hit.query.terms), default=0) for term in theirs)
-        return sum(term.weight * how for term, how in zip(theirs, asked, strict=True)) / (
-            sum(term.weight for term in theirs) or 1
-        )
 
 
 def calibration_for(signals: dict[str, float]) -> str:

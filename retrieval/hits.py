@@ -53,6 +53,11 @@ class Query:
         """The same, with part credit for a near word."""
         return sum(term.weight * self.likeness(term, stems) for term in self.terms) / self._weight
 
+    def share_asked(self, theirs: Collection[Term]) -> float:
+        """How much of another question is in this one: "my bike was stolen" needs more than "bike"."""
+        asked = (term.weight * max([0, *(self.likeness(ours, {term.stem}) for ours in self.terms)]) for term in theirs)
+        return sum(asked) / (sum(term.weight for term in theirs) or 1)
+
     @cached_property
     def _weight(self) -> float:
         return sum(term.weight for term in self.terms) or 1.0

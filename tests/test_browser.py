@@ -15,7 +15,7 @@ PAGES = "/ /conversations /review /corrections /handoffs /knowledge /forms /try 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM, reason="Chromium is not installed, so the console is not seen in a browser"
 )
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,10 @@ def page(served):
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.on("request", lambda request: requests.append(request.url))
         page.goto("/")
-        page.keyboard.type(f"admin\t{served.password}\n")
+        expect(page.get_by_label("Name")).to_be_focused()
+        page.keyboard.type("admin")
+        page.keyboard.press("Tab")
+        page.keyboard.type(f"{served.password}\n")
         expect(page.get_by_role("heading", name="Overview")).to_be_visible()
         yield page
     assert complaints == []
@@ -65,7 +68,7 @@ def test_a_transcript_shows_text_as_typed_with_photos_voice_and_the_trace(served
 def test_trying_the_bot_by_text_button_photo_and_microphone(page):
     page.goto("/try")
     last = page.locator(".ours").last
-    page.keyboard.type("hello\n")
+    page.get_by_label("Message").press_sequentially("hello\n")
     page.locator("#turns button").first.click()
     expect(last).to_contain_text("Source:")
     page.keyboard.type("how much is a full service\n")

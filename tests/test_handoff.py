@@ -20,7 +20,7 @@ def told(served, words):
 
 def test_a_handoff_through_the_group(served, chat):
     telegram = served.telegram
-    assert "person" not in telegram.ask(chat, "do you rent canoes")["text"]
+    assert "put you through" not in telegram.ask(chat, "do you rent canoes")["text"]
     offer = telegram.ask(chat, "and submarines for sale?")
     telegram.press(chat, offer, "Talk to a person")
     assert "passed this conversation" in telegram.reply_in(chat)["text"]

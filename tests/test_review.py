@@ -91,7 +91,7 @@ def test_a_restricted_correction_stays_restricted(site, ask):
 def test_a_relabelled_intent_and_the_exports(site, ask, tmp_path):
     assert "couldn't find" in ask("my steed craves pampering")
     site.operator.submit(site.operator.group("steed"), kind="intent", intent="book_service")
-    assert "service" in ask("my steed craves some pampering").lower()
+    assert ask("my steed craves some pampering") == "What does the bike need?"
     assert "couldn't find" in ask("any vegan snacks")
     site.operator.submit(site.operator.group("vegan"), kind="answer", answer='Yes: "flapjacks",\r\nat the till.')
 
@@ -111,3 +111,16 @@ def test_dismissing_changes_nothing_but_the_queue_and_forgetting_empties_it(site
     ask("/forget", chat)
     assert not re.search("chess|volcano", site.operator.read("/review"))
     assert "couldn't find" in ask("who won the chess olympiad")
+
+
+def test_an_unticked_wording_stays_in_the_queue(site, ask):
+    for text in ("do you stock unicycles", "do you stock unicycle saddles"):
+        ask(text)
+    site.operator.submit(
+        site.operator.group("unicycle"),
+        kind="answer",
+        answer="No.",
+        wordings="do you stock unicycles",
+        question="Unicycles?",
+    )
+    assert re.findall(r'line">([^<]*unicycle[^<]*)', site.operator.read("/review")) == ["do you stock unicycle saddles"]

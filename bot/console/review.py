@@ -17,17 +17,17 @@ from core.answers import Source
 from core.errors import AskwellError
 from core.scope import EVERYONE, folder_scope
 from core.text.script import language_of
+from core.text.words import words
 from nlu.builtin import Builtin
 from nlu.question import analyse
 
 _GROUPS_A_PAGE, _PASSAGES_OFFERED, _MOST_WORDINGS = 25, 6, 20
-_LONGEST_QUESTION = 500
 
 
 class Settlement(BaseModel):
     kind: Literal["answer", "pointer", "intent", "dismissal"]
     up_to: int = Field(LARGEST_ID, ge=0, le=LARGEST_ID)
-    question: Storable = Field("", max_length=_LONGEST_QUESTION)
+    question: Storable = Field("", max_length=queue.LONGEST_WORDING)
     wordings: list[Storable] = Field([], max_length=_MOST_WORDINGS)
     answer: Storable = Field("", max_length=limits.MESSAGE_CHARACTERS)
     passage: Json[Source] | None = None
@@ -40,7 +40,7 @@ def audiences(bot: Bot) -> dict[str, str]:
 
 
 def passages_like(bot: Bot, text: str) -> list[Source]:
-    question = analyse(text[:_LONGEST_QUESTION], language_of(text) or "en", frozenset(audiences(bot)))
+    question = analyse(text[: queue.LONGEST_WORDING], language_of(text) or "en", frozenset(audiences(bot)))
     return [hit.source(hit.passage.text) for hit in bot.knowledge.search.hits(question)[:_PASSAGES_OFFERED]]
 
 
@@ -84,14 +84,13 @@ def routes(bot: Bot) -> APIRouter:
         choices: dict[str, Any] = {"passages": offered, "intents": intents, "audiences": audiences(bot)}
         scopes = (source["scope"] for turn, _ in group.latest for source in turn.reply["sources"])
         choices["suggested_scope"] = max(scopes, default=EVERYONE)  # what replaces a restricted answer stays restricted
-        wordings = [text[:_LONGEST_QUESTION] for text in group.wordings[:_MOST_WORDINGS]]
-        return render(request, "group.html", 200, group=group, wordings=wordings, find=find, **choices)
+        return render(request, "group.html", 200, group=group, wordings=group.wordings, find=find, **choices)
 
     @router.post("/{number}")
     def settle(request: Request, number: Id, settlement: Annotated[Settlement, Form()]) -> Response:
         group = group_at(number)
-        question = " ".join(settlement.question.split()) or group.wordings[0][:_LONGEST_QUESTION]
-        chosen = [" ".join(text.split())[:_LONGEST_QUESTION] for text in settlement.wordings]
+        question = " ".join(settlement.question.split()) or group.wordings[0]
+        chosen = [" ".join(text.split())[: queue.LONGEST_WORDING] for text in settlement.wordings]
         wordings = [] if settlement.kind == "dismissal" else list(dict.fromkeys(filter(None, [question, *chosen])))
         correction = Correction(
             kind=settlement.kind, question=question, wordings=wordings, author=request.state.operator
@@ -111,8 +110,10 @@ def routes(bot: Bot) -> APIRouter:
             if settlement.intent not in intents:
                 raise AskwellError("Choose an intent first.")
             correction.intent = settlement.intent
+        ticked = [words(text) for text in chosen]
+        left_out = [turn for turn, _ in group.latest if ticked and words(queue.wording_of(turn)) not in ticked]
         with bot.database.write() as session:
-            queue.settle(session, number, settlement.up_to, correction)
+            queue.settle(session, number, settlement.up_to, correction, left_out)
         bot.corrections.update()
         return back_to("/review", settlement.kind)
 

@@ -12,14 +12,17 @@ from core.text.words import is_negated
 from nlu.builtin import Builtin
 from nlu.parse import Parse
 from retrieval.faq import FaqAnswerer
-from retrieval.hits import Hit
+from retrieval.hits import Hit, Term
 from retrieval.library import Library
 
-_WORTH_JUDGING, _SAME_MESSAGE = 0.45, 0.8  # cosines to a corrected wording
+_WORTH_JUDGING, _SAME_MESSAGE, _SAME_WORDS = 0.45, 0.78, 0.92  # cosines to a corrected wording
 _OVERRULING, _LIKELY = 0.9, 0.5
+_MOST = 0.6  # of the weight of a question's words
 
 
 class CorrectionAnswerer:
+    """Corrections are few, so they look better among themselves than they are. Each is held against the knowledge."""
+
     def __init__(self, corrections: Corrections, knowledge: Library, reranker: Reranker) -> None:
         self._corrections, self._knowledge, self._faq = corrections, knowledge, FaqAnswerer(corrections, reranker)
 
@@ -30,16 +33,38 @@ class CorrectionAnswerer:
         found = []
         for candidate in self._faq.answer(question, ask):
             correction = self._corrections.correction_in(candidate.sources[0].file)
-            if correction and correction.answer:
-                own = max(_likeness(hit) for hit in hits if hit.entry.file == candidate.sources[0].file)
-                overrules = candidate.confidence >= _LIKELY and own >= self._nearest_title(question)
+            wordings = (hit for hit in hits if hit.entry.file == candidate.sources[0].file)
+            if (
+                correction
+                and correction.answer
+                and (near := [hit for hit in wordings if not self._is_a_near_miss(hit)])
+            ):
+                overrules = candidate.confidence >= _LIKELY and any(map(self._is_nearer_than_the_knowledge, near))
                 confidence = max(candidate.confidence, _OVERRULING * overrules)
-                found.append((confidence, correction.id or 0, _as_corrected(candidate, correction, confidence)))
+                answer = replace(_as_corrected(candidate, correction), confidence=confidence, yields=not overrules)
+                found.append((confidence, correction.id or 0, answer))
         return [max(found, key=lambda one: one[:2])[2]] if found else []  # of two that are as good, the later
 
-    def _nearest_title(self, question: Question) -> float:
-        """A correction beats the answer that it replaced, but not on that answer's own question."""
-        return max((hit.signals["title meaning"] for hit in self._knowledge.search.hits(question)), default=0)
+    def _is_a_near_miss(self, hit: Hit) -> bool:
+        """One word in place of another, as "fly" for "smoke", and not so alike that the two must mean the same."""
+        has_new_words = hit.signals["near passage coverage"] < _MOST
+        is_unlike = _likeness(hit) < (_SAME_MESSAGE if hit.query.english else _SAME_WORDS)
+        return has_new_words and is_unlike and hit.query.share_asked(self._terms(hit)) < _MOST
+
+    def _is_nearer_than_the_knowledge(self, hit: Hit) -> bool:
+        """A correction about servicing a tandem beats the price of a service only on questions about a tandem."""
+        theirs = self._knowledge.search.hits(hit.query.question)
+        if hit.is_verbatim or not theirs:
+            return True
+        rival, likeness = theirs[0], _likeness(hit)
+        own = [term for term in self._terms(hit) if term.stem not in rival.passage.stems]
+        has_its_words = rival.signals["passage coverage"] <= rival.query.share_near(hit.passage.stems)
+        has_what_is_new = hit.query.share_asked(own) > _LIKELY if own else likeness >= _SAME_MESSAGE
+        is_nearest = all(other.signals["title meaning"] <= likeness for other in theirs)
+        return is_nearest and (likeness >= _SAME_WORDS or (has_its_words and has_what_is_new))
+
+    def _terms(self, hit: Hit) -> list[Term]:
+        return self._knowledge.search.terms(hit.passage.question)
 
 
 class Relabelling:
@@ -75,13 +100,12 @@ def _likeness(hit: Hit) -> float:
     return 1 if hit.is_verbatim else min(1, hit.signals["title meaning"])
 
 
-def _as_corrected(candidate: Candidate, correction: Correction, confidence: float) -> Candidate:
+def _as_corrected(candidate: Candidate, correction: Correction) -> Candidate:
     """It is shown under the operator's question, never under the words of the user who first asked."""
     is_pointer = correction.kind == "pointer" and correction.source
     source = as_source(correction.source or {}) if is_pointer else replace(candidate.sources[0], file="corrections")
     return replace(
         candidate,
-        confidence=confidence,
         sources=(replace(source, title=correction.question),),
         conflicts=(),
         steps=(Step("step_correction", {"entry": correction.question}),),

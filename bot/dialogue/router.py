@@ -7,7 +7,7 @@ from math import exp
 from core.answers import Answerer, Candidate, Question
 from core.calibration import weights
 
-_SURE = 0.85
+_SURE, _LIKELY = 0.85, 0.65
 ROUTER = "router"
 
 
@@ -21,7 +21,10 @@ class Router:
         found: list[Candidate] = []
         for answerer in self._answerers:
             found += map(_on_one_scale, answerer.answer(question, self.best))
-            if any(candidate.confidence >= max(_SURE, self.min_confidence) for candidate in found):
+            firm = [candidate for candidate in found if not candidate.yields]
+            best = max((candidate.confidence for candidate in firm), default=0)
+            found = firm if best >= max(_LIKELY, self.min_confidence) else found
+            if best >= max(_SURE, self.min_confidence):
                 break
         return sorted(found, key=lambda candidate: -candidate.confidence)
 

@@ -6,14 +6,17 @@ import numpy as np
 from sqlalchemy import update
 from sqlmodel import col, select
 
+from bot.review.queue import wording_of
 from bot.store.database import Database
 from bot.store.tables import ReviewItem, Turn
 from core.models.embedder import as_embedded
 from core.models.registry import Models
 from core.text.script import language_of
+from core.text.words import stems
 from retrieval.vectors import as_bytes, cosines
 
-_SAME_MEANING = {b"e": 0.72, b"m": 0.8}  # cosines in the English model and the multilingual one
+_SAME_MEANING = {b"e": 0.73, b"m": 0.82}  # cosines in the English model and the multilingual one
+_SAME_SUBJECT = 0.5
 _GROUPS_COMPARED = 20_000
 
 
@@ -28,7 +31,9 @@ class Grouping:
         is_new = (col(ReviewItem.correction_id).is_(None), col(ReviewItem.group_id).is_(None))
         with self._lock:
             with self._database.read() as session:
-                turns = session.exec(select(Turn).join(ReviewItem).where(*is_new).limit(limit)).all()
+                turns = session.exec(
+                    select(Turn).join(ReviewItem).where(*is_new).order_by(col(ReviewItem.turn_id)).limit(limit)
+                ).all()
             placed = {turn.id: self._place(turn) for turn in turns}
             if placed:
                 with self._database.write() as session:
@@ -40,21 +45,30 @@ class Grouping:
         assert turn.id
         if turn.status == "error":  # its text may be what crashes the models
             return {"group_id": turn.id}
-        text = turn.reply["question"] or turn.text
+        text = wording_of(turn)
         model = b"e" if language_of(text) in ("en", None) or not self._models.multilingual.is_fetched else b"m"
         vector = (self._models.english if model == b"e" else self._models.multilingual).embed(as_embedded(text))
         ids, packed = self._known(model)
         if ids:
             likeness = cosines(np.frombuffer(packed, np.int8).reshape(len(ids), -1), vector)
             is_legible = model == b"m" or language_of(text) in ("en", None)  # to an English model all Russian is alike
-            if likeness.max() >= (_SAME_MEANING[model] if is_legible else 0.98):
-                return {"group_id": ids[int(likeness.argmax())]}
+            nearest = ids[int(likeness.argmax())]
+            is_same = is_legible and likeness.max() >= _SAME_MEANING[model]
+            if is_same or (likeness.max() >= _SAME_SUBJECT and self._adds_one_word(text, nearest)):
+                return {"group_id": nearest}
         row = as_bytes(vector).tobytes()
         ids.append(turn.id)
         packed += row
         if len(ids) > _GROUPS_COMPARED:
             del ids[0], packed[: len(row)]
         return {"group_id": turn.id, "vector": model + row}
+
+    def _adds_one_word(self, text: str, leader: int) -> bool:
+        """Or none. "Wifi?" and "is there wifi in the shop" are far apart for the model."""
+        with self._database.read() as session:
+            turn = session.get(Turn, leader)
+        shorter, longer = sorted((set(stems(one)) for one in (text, wording_of(turn) if turn else "")), key=len)
+        return bool(shorter) and shorter <= longer and len(longer - shorter) <= 1
 
     def _known(self, model: bytes) -> tuple[list[int], bytearray]:
         if model not in self._leaders:

@@ -1,6 +1,7 @@
 """The review queue: groups of turns that went badly, and settling one."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import delete, func, update
@@ -11,6 +12,7 @@ from bot.store.tables import Correction, ReviewItem, Turn
 from core.errors import AskwellError
 from core.text.words import words
 
+LONGEST_WORDING = 500
 _IS_OPEN = col(ReviewItem.correction_id).is_(None)
 
 
@@ -23,7 +25,7 @@ class Group:
     @property
     def wordings(self) -> list[str]:
         """The commonest first."""
-        asked = [" ".join(masked(turn.reply["question"] or turn.text).split()) for turn, _ in self.latest]
+        asked = [wording_of(turn) for turn, _ in self.latest]
         counts = Counter(tuple(words(text)) for text in asked)
         spelt = {tuple(words(text)): text for text in asked}
         return [spelt[key] for key, _ in counts.most_common()]
@@ -35,6 +37,14 @@ class Group:
     @property
     def newest(self) -> Turn:
         return self.latest[0][0]
+
+
+def wording_of(turn: Turn) -> str:
+    """A follow-up as it was completed; anything else as typed, since the speller may have changed a word it lacked."""
+    understood, typed = turn.reply["question"] or turn.text, turn.text.removeprefix("/ask")
+    return " ".join(masked(typed if len(words(typed)) == len(words(understood)) else understood).split())[
+        :LONGEST_WORDING
+    ]
 
 
 def open_turns(session: Session) -> int:
@@ -50,7 +60,7 @@ def commonest(session: Session, limit: int, skip: int = 0) -> list[Group]:
 
 def group(session: Session, number: int) -> Group | None:
     size = session.exec(select(func.count()).where(_IS_OPEN, ReviewItem.group_id == number)).one()
-    return _group(session, number, size, shown=30) if size else None
+    return _group(session, number, size, shown=20) if size else None
 
 
 def flag(session: Session, turn_id: int) -> int:
@@ -61,13 +71,17 @@ def flag(session: Session, turn_id: int) -> int:
     return item.group_id
 
 
-def settle(session: Session, number: int, up_to: int, correction: Correction) -> None:
-    """`up_to` is the newest turn that the operator saw."""
+def settle(session: Session, number: int, up_to: int, correction: Correction, left_out: Sequence[Turn] = ()) -> None:
+    """`up_to` is the newest turn that the operator saw. Those left out stay open, each as a group of its own."""
     session.add(correction)
     session.flush()
     seen = update(ReviewItem).where(_IS_OPEN, col(ReviewItem.group_id) == number, col(ReviewItem.turn_id) <= up_to)
     if not session.exec(seen.values(correction_id=correction.id)).rowcount:
         raise AskwellError("Someone has already settled these questions.")
+    for turn in left_out:
+        session.exec(
+            update(ReviewItem).where(col(ReviewItem.turn_id) == turn.id).values(correction_id=None, group_id=turn.id)
+        )
 
 
 def supersede(session: Session, old: int, correction: Correction) -> None:
