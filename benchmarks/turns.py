@@ -1,93 +1,96 @@
-"""Each kind of turn through the terminal and Telegram, on the demo alone and with a large library added.
+"""Each kind of turn through the terminal, Telegram and HTTP, on the demo alone and with a library added.
 
 python -m benchmarks.turns DATA/quac/knowledge
 """
 
 import argparse
-import random
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
-from benchmarks.peers import ASKWELL, machine, talking_to
-from core.text.sentences import sentences
-from tests.helpers import demo_copy, serving
-from tests.telegram_server import TelegramServer
+from benchmarks.clients import batch, service, timed
+from benchmarks.library import add_library
+from benchmarks.peers import ASKWELL, machine
+from bot.review.search import Filters, find_all
+from bot.store.database import Database
+from tests.helpers import demo_copy
+from tests.media import ball, saved, spoken
 
-# No message is repeated, so no cache helps.
+# The first of each warms up. Each interface has a process of its own, so no cache helps. "a | b" times only b.
 TURNS = {
-    "small talk": ["hello", "thanks a lot", "good evening", "bye", "ok thanks"],
-    "form": [f"book a safety check for {day} March" for day in range(1, 8)],
-    "FAQ": ["can i pay monthly", "do you take cards", "student discounts?", "gift vouchers", "any repair courses"],
-    "document": [
-        "how much does the Ridgeway weigh",
-        "when was the co-operative founded",
-        "how long does delivery to France take",
-        "what is the range of the Tailwind",
-        "how much is the deposit for hiring",
-        "who runs the workshop",
-        "how do i return a bike",
-    ],
+    "small talk": "hi;hello;thanks a lot;good evening;bye;ok thanks;cheers;goodbye",
+    "form": ";".join(f"book a safety check for {day} March" for day in range(1, 9)),
+    "FAQ": "any repair courses;can i pay monthly;do you take cards;student discounts?;gift vouchers;"
+    "how can i track my parcel;someone stole my bike;can i try a bike first;do you buy old bikes;kids bikes",
+    "document": "how heavy is the Towpath;how much does the Ridgeway weigh;when was the co-operative founded;"
+    "what is the range of the Tailwind;how much is the deposit for hiring;who runs the workshop;how do i return a bike;"
+    "how should i store the battery",
+    "follow-up": ";".join(
+        f"how much is the {bike} | {asked}"
+        for bike in ("Towpath", "Ridgeway", "Tailwind")
+        for asked in ("what does it weigh", "what kind of bike is it")
+    ),
+    "table": "how many locks are there;which helmet is the cheapest;price of the coil lock;lights under £50;"
+    "what is the heaviest accessory;which bags are by Pipit;average price of helmets;weight of the saddle pouch",
+    "solver": "what is 3 + 4;what is 15% of 540;convert binary 11011 to decimal;calculate (12+30)*7;"
+    "convert 255 to hex;what is 2^10",
+    "generated": "is the Towpath a city bike;does the Ridgeway have disc brakes;do you repair bikes of any make;"
+    "does a full service include cables;does the Towpath have mudguards;is the Ridgeway a gravel bike",
+    "voice": "When are you open?;How much is a full service?;Do you give student discounts?;Who runs the workshop?",
+    "photo": "white;red;blue;green",
 }
 PAUSE_SECONDS = 0.1  # so that the pacing of sends is not what is measured
-PASSAGES_PER_FILE = 100
-PEAK_MEMORY = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
-PEAK_MEMORY += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+_users = count(1)
 
 
-def add_library(folder: Path, source: Path, passages: int) -> None:
-    pool = [
-        line for path in sorted(source.glob("*.md")) for line in sentences(path.read_text("utf-8")) if line[0] != "#"
-    ]
-    chance = random.Random(0)
-    for number in range(passages // PASSAGES_PER_FILE):
-        sections = (f"## Part {part}\n\n{' '.join(chance.sample(pool, 3))}" for part in range(PASSAGES_PER_FILE))
-        (folder / f"knowledge/library-{number}.md").write_text("\n\n".join(sections), encoding="utf-8")
+def median_of(ask, kind: str) -> float:
+    times = []
+    for line in TURNS[kind].split(";"):
+        user, (*earlier, text) = next(_users), line.split(" | ")
+        media = {"voice": spoken(text)} if kind == "voice" else {"image": saved(ball(text))} if kind == "photo" else {}
+        for said in earlier:
+            ask(user, said)
+        time.sleep(PAUSE_SECONDS)
+        times.append(timed(ask, user, {"voice": "", "photo": "what colour is the ball"}.get(kind, text), **media))
+    return 1000 * statistics.median(times[1:])
 
 
-def timed(action, *arguments) -> float:
-    started = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - started
+def in_models(folder: Path, kind: str) -> float:
+    """The median milliseconds inside models, by the traces of the turns just taken."""
+    latest = find_all(Database(folder / ".askwell/askwell.db"), Filters())
+    traces = [logged.turn.trace for logged in islice(latest, 0, None, 2 if "|" in TURNS[kind] else 1)]
+    traces = traces[: TURNS[kind].count(";")]
+    return statistics.median(sum(ms for step, ms in one["timings"].items() if "waiting" not in step) for one in traces)
 
 
-def medians(ask) -> str:
-    users = count(1)
-    for text in ("what colours does the Towpath come in", "can i take one out for a ride", "book me in tomorrow"):
-        ask(next(users), text)
-    times = {
-        kind: [time.sleep(PAUSE_SECONDS) or timed(ask, next(users), text) for text in texts]
-        for kind, texts in TURNS.items()
-    }
-    return ", ".join(f"{kind} {1000 * statistics.median(taken):.0f} ms" for kind, taken in times.items())
-
-
-def measure(folder: Path) -> None:
+def measure(folder: Path, kinds: list[str]) -> None:
     print(f"  first index: {timed(subprocess.check_output, [ASKWELL, 'index', '--bot', folder]):.1f} s")
-    once = [ASKWELL, "ask", "--bot", folder, "how much is a full service"]
-    start = statistics.median(timed(subprocess.check_output, once) for _ in range(5))
-    memory = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *once], text=True).strip()
-    print(f"  askwell ask, start to exit: {start:.1f} s, peak {memory} MB")
-    with talking_to([ASKWELL, "ask", "--bot", folder, "--jsonl"]) as send:
-        print("  --jsonl:", medians(lambda user, text: send(user=user, text=text)))
-    telegram = TelegramServer()
-    with serving(folder, telegram, ASKWELL_AUDIENCE="everyone"):
-        print("  Telegram:", medians(telegram.ask), flush=True)
-    telegram.close()
+    for arguments in (["--help"], ["ask", "--bot", folder, "how much is a full service"]):
+        start = statistics.median(timed(subprocess.check_output, [ASKWELL, *arguments]) for _ in range(5))
+        print(f"  askwell {arguments[0]}, start to exit: {start:.2f} s")
+    with batch(folder) as ask:
+        rows = {kind: [median_of(ask, kind), in_models(folder, kind)] for kind in kinds}
+    for interface in ("by_telegram", "by_http"):
+        with service(folder) as served:
+            for kind in kinds:
+                rows[kind].append(median_of(getattr(served, interface), kind))
+    for kind, (terminal, models, telegram, http) in rows.items():
+        times = f"--jsonl {terminal:6.1f}  Telegram {telegram:6.1f}  HTTP {http:6.1f} ms"
+        print(f"  {kind:11}{times}; models {models / terminal:.0%}", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path, help="Markdown files whose sentences make up the library")
-    parser.add_argument("--passages", type=int, default=10_000)
+    parser.add_argument("--passages", type=int, nargs="+", default=[0, 10_000])
+    parser.add_argument("--kinds", nargs="+", default=list(TURNS), choices=list(TURNS))
     arguments = parser.parse_args()
     print(machine())
-    for size in (0, arguments.passages):
+    for size in arguments.passages:
         with tempfile.TemporaryDirectory() as name:
             add_library(demo_copy(Path(name)), arguments.source, size)
             print(f"The demo and {size} more passages")
-            measure(Path(name))
+            measure(Path(name), arguments.kinds)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.dialogue.arbiter import Arbiter
 from bot.dialogue.assistant import Assistant, Skill
 from bot.dialogue.commands import Commands
 from bot.dialogue.comparisons import ComparisonAnswerer
@@ -90,13 +91,20 @@ class Bot:
                 model.fetch()
 
 
-def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietly, log_to: Path | None = None) -> Bot:
+def build_bot(
+    folder: BotFolder,
+    settings: Settings,
+    progress: Progress = quietly,
+    log_to: Path | None = None,
+    *,
+    is_patient: bool = True,
+) -> Bot:
     """Index what changed, train what changed, and wire the parts. `log_to` keeps turns out of the bot's database."""
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
     own_database = Database(folder.database(settings))
     database = Database(log_to) if log_to else own_database
     knowledge = Knowledge(folder.knowledge, settings.restricted, state, models)
-    changes = knowledge.update(progress)
+    changes = knowledge.update(progress, is_patient=is_patient)
     corrections = Corrections(own_database, knowledge, state / "corrections", models)
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
@@ -123,7 +131,11 @@ def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietl
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
     director = Director(
-        project, ActionServer(action_url), questions, lambda turn: small_talk(turn) or about_last_answer(turn)
+        project,
+        ActionServer(action_url),
+        questions,
+        Arbiter(finder),
+        lambda turn: small_talk(turn) or about_last_answer(turn),
     )
     solving, summaries = Solving(Solver(), finder), Summaries(database, finder, questions, composer)
     desk = Desk(settings, say)
@@ -144,7 +156,7 @@ def build_bot(folder: BotFolder, settings: Settings, progress: Progress = quietl
     intake = Intake(
         files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), director.resume
     )
-    assistant = Assistant(database, parser, intake, skills, handoffs, Speech(models.speakers), say)
+    assistant = Assistant(database, parser, intake, skills, handoffs, Speech(models.speakers), say, models.budget)
     return Bot(
         folder,
         settings,

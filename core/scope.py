@@ -1,7 +1,6 @@
 """Who may see a piece of knowledge. Every passage has one scope; every question brings the set that it may see."""
 
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 
 EVERYONE = ""
 PUBLIC = frozenset({EVERYONE})
@@ -13,8 +12,8 @@ def folder_scope(folder: str) -> str:
 
 def enclosing(path: str, folders: Iterable[str]) -> list[str]:
     """Those of `folders` that are `path` or hold it, outermost first."""
-    inner = PurePosixPath(path.casefold())
-    return sorted((folder for folder in folders if inner.is_relative_to(folder.casefold())), key=len)
+    inner = f"{path.casefold()}/"
+    return sorted((folder for folder in folders if folder == "." or inner.startswith(f"{folder.casefold()}/")), key=len)
 
 
 def scope_of(path: str, restricted: Iterable[str]) -> str:

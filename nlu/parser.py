@@ -7,6 +7,7 @@ from pathlib import Path
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from core.text.script import language_of
+from core.text.spelling import Speller
 from core.text.words import words
 from nlu.builtin import builtin_intent
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
@@ -38,6 +39,7 @@ class LocalParser:
         )
         examples = [] if remote else project.training.examples
         self.embedders = _embedders(project, models) if examples else []
+        self._speller = Speller(word for example in examples for word in words(example.text))
         self._is_english = models.english in self.embedders
         self._trained = load_or_train(examples, self.embedders, state_folder) if examples else None
 
@@ -51,7 +53,7 @@ class LocalParser:
         return replace(parse, entities=self._merged(text, parse.entities, datetime.now().astimezone().date()))
 
     def _recognise(self, text: str, trained: Trained) -> Parse:
-        ranking, likeness = trained.classifier.rank(text, self.embedders)
+        ranking, likeness = trained.classifier.rank(self._speller.correct(text), self.embedders)
         intent, confidence = ranking[0]
         needed, said_as = _ACCEPTED, mood(text)
         is_new_mood = (intent, said_as) not in trained.moods

@@ -1,19 +1,24 @@
 """Giving vectors to the passages and words of an index that lack them."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import Any
 
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from retrieval.index import Index
 from retrieval.thesaurus import pack_words
+from retrieval.vector_store import VectorStore
 from retrieval.vectors import pack
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 _PASSAGES_PER_COMMIT = 20
-_WORDS_PER_COMMIT = 1000
+_WORDS_PER_COMMIT = 250  # about as long a job
 
 
 def quietly(items: Sequence[Any], _description: str) -> Iterable[Any]:
@@ -22,37 +27,51 @@ def quietly(items: Sequence[Any], _description: str) -> Iterable[Any]:
 
 class Embedding:
     def __init__(self, index: Index, models: Models) -> None:
-        self._index, self._models = index, models
-        self.is_asked_abroad = index.has_vectors(models.multilingual.name)
+        self._index, self._store, self._models = index, VectorStore(index), models
+        self.is_asked_abroad = self._store.has(models.multilingual.name)
+        self._jobs: deque[Callable[[], None]] = deque()
 
-    def embed(self, progress: Progress = quietly, until: Callable[[], bool] = lambda: False) -> bool:
-        """Embed the passages that lack vectors, and say whether all now have them."""
-        jobs: list[Callable[[], None]] = []
+    @property
+    def backlog(self) -> int:
+        """In passages, roughly."""
+        return len(self._jobs) * _PASSAGES_PER_COMMIT
+
+    def plan(self) -> None:
+        """After the index has changed."""
+        jobs: deque[Callable[[], None]] = deque()
         for embedder in self.embedders():
             english_only = embedder is self._models.english
-            ids = self._index.unembedded(embedder.name, english_only=english_only)
-            words = self._index.unembedded_words(embedder.name, english_only=english_only)
+            ids = self._store.unembedded(embedder.name, english_only=english_only)
+            words = self._store.unembedded_words(embedder.name, english_only=english_only)
             jobs += [partial(self._embed_passages, embedder, batch) for batch in _batches(ids, _PASSAGES_PER_COMMIT)]
             jobs += [partial(self._embed_words, embedder, batch) for batch in _batches(words, _WORDS_PER_COMMIT)]
             if ids:
                 embedder.load()  # a download has progress bars of its own
-        for job in progress(jobs, "Embedding") if jobs else ():
+        self._jobs = jobs
+
+    def work(self, progress: Progress = quietly, seconds: float = inf) -> None:
+        deadline, jobs = time.monotonic() + seconds, self._jobs
+        for job in progress(list(jobs), "Embedding") if jobs else ():
             job()
-            if until():
-                return False
-        return True
+            with suppress(ValueError):  # another thread did it too
+                jobs.remove(job)
+            if time.monotonic() > deadline:
+                return
 
     def embedders(self) -> list[Embedder]:
         """The English model is better at English, and the multilingual one is fetched only for other languages."""
         foreign = self.is_asked_abroad or any(file.language != "en" for file in self._index.files().values())
         return [self._models.english, self._models.multilingual] if foreign else [self._models.english]
 
+    def drop_unused(self) -> None:
+        self._store.drop_unused([embedder.name for embedder in self.embedders()])
+
     def _embed_passages(self, embedder: Embedder, ids: Sequence[int]) -> None:
         vectors = {entry.digest: pack(entry.passage, embedder) for entry in self._index.entries(ids)}
-        self._index.add_vectors(embedder.name, vectors)
+        self._store.add(embedder.name, vectors)
 
     def _embed_words(self, embedder: Embedder, words: Sequence[str]) -> None:
-        self._index.add_word_vectors(embedder.name, pack_words(words, embedder))
+        self._store.add_words(embedder.name, pack_words(words, embedder))
 
 
 def _batches(items: Sequence[Any], size: int) -> list[Sequence[Any]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,9 +29,9 @@ def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
 def files_in(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
     """Files by their path inside the folder. Hidden files, editors' backups and Office lock files are passed over."""
     found = {}
-    for location, status in _walk(folder, frozenset()):
-        path = os.fsencode(location.relative_to(folder).as_posix()).decode(errors="replace")
-        scope = _scope(folder, location, restricted)
+    for location, inner, status, is_linked in _walk(folder, "", frozenset(), is_linked=False):
+        path = os.fsencode(inner).decode(errors="replace")
+        scope = (is_linked and _scope_behind_link(folder, location, restricted)) or scope_of(inner, restricted)
         found[path] = Found(location, f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {scope}", scope)
     # After the walk, so that a folder renamed during it is caught too.
     for name in restricted:
@@ -62,27 +63,30 @@ def _exists(folder: Path, name: str) -> bool:
     return folder.exists()
 
 
-def _walk(folder: Path, above: frozenset[Path]) -> Iterator[tuple[Path, os.stat_result]]:
+def _walk(
+    folder: Path, prefix: str, above: frozenset[Path], *, is_linked: bool
+) -> Iterator[tuple[Path, str, os.stat_result, bool]]:
+    """Each file, its path from the top, and whether a link leads to it. It runs twice a second, hence scandir."""
     if not folder.is_dir() or folder.resolve() in above:
         return
     try:
-        children = sorted(folder.iterdir())
+        with os.scandir(folder) as listed:
+            children = sorted(listed, key=lambda child: child.name)
     except OSError:  # reported like a file that cannot be read
-        yield folder, folder.stat()
+        yield folder, prefix.rstrip("/") or ".", folder.stat(), is_linked
         return
     for child in children:
         if child.name.startswith((".", "~$")) or child.name.endswith("~") or child.name.lower() in _LITTER:
             continue
-        if child.is_dir():
-            yield from _walk(child, above | {folder.resolve()})
-        elif child.is_file():
-            yield child, child.stat()
+        location, linked = folder / child.name, is_linked or child.is_symlink()
+        with suppress(OSError):  # it has just gone, or is a loop of links
+            if child.is_dir():
+                yield from _walk(location, f"{prefix}{child.name}/", above | {folder.resolve()}, is_linked=linked)
+            elif child.is_file():
+                yield location, prefix + child.name, child.stat(), linked
 
 
-def _scope(folder: Path, location: Path, restricted: Collection[str]) -> str:
+def _scope_behind_link(folder: Path, location: Path, restricted: Collection[str]) -> str:
     """A link to a restricted file is as restricted as the file."""
-    if not restricted:
-        return EVERYONE
     target, root = location.resolve(), folder.resolve()
-    linked = scope_of(target.relative_to(root).as_posix(), restricted) if target.is_relative_to(root) else EVERYONE
-    return linked or scope_of(location.relative_to(folder).as_posix(), restricted)
+    return scope_of(target.relative_to(root).as_posix(), restricted) if target.is_relative_to(root) else EVERYONE

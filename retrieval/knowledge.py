@@ -18,18 +18,27 @@ from retrieval.library import Library
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_SCANS = 0.5
-_SECONDS_OF_EMBEDDING_BETWEEN_SCANS = 1
+_SECONDS_BETWEEN_REFRESHES = 10
+_WORTH_WAITING_FOR = 3000  # passages
 
 
 class Knowledge(Library):
     def __init__(self, folder: Path, restricted: Collection[str], state_folder: Path, models: Models) -> None:
         super().__init__(Index(state_folder), models)
         self._indexer = Indexer(folder, restricted, self.index, Perception(models.ocr, models.recogniser))
+        self._is_planned, self._refreshed_at = True, 0.0
 
-    def update(self, progress: Progress = quietly) -> Changes:
-        changes = self._read_changes(progress)
-        self._embedded = self._embedding.embed(progress)
+    def update(self, progress: Progress = quietly, *, is_patient: bool = True) -> Changes:
+        """If it is not patient, a large library is searched by keywords until the watcher has embedded it."""
+        changes = self._indexer.read_changes(progress)
+        self._embedding.plan()
+        if is_patient or self._embedding.backlog <= _WORTH_WAITING_FOR:
+            self._embedding.work(progress)
+        else:
+            log.info("Some %d passages wait for vectors, and are found by keywords meanwhile", self._embedding.backlog)
         self._refresh()
+        if changes:
+            self._embedding.drop_unused()
         return changes
 
     def table_files(self) -> tuple[tuple[str, str, str], ...]:
@@ -58,24 +67,23 @@ class Knowledge(Library):
             time.sleep(0.1)
         return is_read
 
-    def _read_changes(self, progress: Progress = quietly) -> Changes:
-        if changes := self._indexer.read_changes(progress):
-            self.index.drop_unused_vectors([embedder.name for embedder in self.embedders()])
-        return changes
-
     def _catch_up(self) -> bool:
-        changes = self._read_changes()
-        files = self.index.files()
-        if files != self.search.files:  # also when `askwell index` did the reading in another process
-            self._embedded = False
+        changes = self._indexer.read_changes()
+        if (files := self.index.files()) != self.search.files:  # also when another process did the reading
+            self._is_planned = False
             self._refresh()
         for path in changes.read:
             if problem := files[path].problem:
                 log.warning("Skipped %s: %s", path, problem)
             else:
                 log.info("Indexed %s", path)
-        if not self._embedded:
-            deadline = time.monotonic() + _SECONDS_OF_EMBEDDING_BETWEEN_SCANS
-            self._embedded = self._embedding.embed(until=lambda: time.monotonic() > deadline)
-            self._refresh()
-        return not self._embedded
+        if not self._is_planned:
+            self._embedding.drop_unused()
+            self._embedding.plan()
+            self._is_planned, self._refreshed_at = True, 0
+        if self._embedding.backlog:
+            self._embedding.work(seconds=_SECONDS_BETWEEN_SCANS)
+            if not self._embedding.backlog or time.monotonic() > self._refreshed_at + _SECONDS_BETWEEN_REFRESHES:
+                self._refresh()
+                self._refreshed_at = time.monotonic()
+        return bool(self._embedding.backlog)

@@ -1,7 +1,8 @@
 """Passages that can be searched: the knowledge folder's, or those of one document that a user sent."""
 
-import time
+import threading
 from collections.abc import Collection, Sequence
+from math import inf
 
 from core.answers import Source
 from core.models.budget import Priority, working_at
@@ -22,8 +23,8 @@ class Library:
     def __init__(self, index: Index, models: Models) -> None:
         self.index = index
         self._models, self._embedding = models, Embedding(index, models)
-        self._embedded = False
-        self.search: Search
+        self._refreshing = threading.Lock()
+        self.search = Search(index, models)
 
     @classmethod
     def in_memory(cls, name: str, passages: Sequence[Passage], models: Models) -> "Library":
@@ -31,8 +32,7 @@ class Library:
         library = cls(Index(None), models)
         library.index.add(name, "", EVERYONE, passages)
         with working_at(Priority.MEDIA):
-            library._embedding.embed()
-        library._refresh()
+            library._embed()
         return library
 
     def embedders(self) -> list[Embedder]:
@@ -42,19 +42,22 @@ class Library:
         """The first question in another language gives an English library its multilingual vectors."""
         if (
             language not in ("en", OTHER)
-            and self._models.multilingual not in self.embedders()
+            and self._models.multilingual not in self.search.embedders
             and any(file.passages + file.pairs for file in self.search.files.values())
         ):
             self._embedding.is_asked_abroad = True
-            self._models.multilingual.load()
-            deadline = time.monotonic() + _SECONDS_A_USER_WAITS
             with working_at(Priority.MEDIA):
-                self._embedded = self._embedding.embed(until=lambda: time.monotonic() > deadline)
-            self._refresh()
+                self._embed(_SECONDS_A_USER_WAITS)
 
     def around(self, source: Source, scopes: Collection[str]) -> list[Entry]:
         """The passages under a source's heading, in order; none if its own passage has since changed."""
         return self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
 
+    def _embed(self, seconds: float = inf) -> None:
+        self._embedding.plan()
+        self._embedding.work(seconds=seconds)
+        self._refresh()
+
     def _refresh(self) -> None:
-        self.search = Search(self.index, self._models, self.embedders())
+        with self._refreshing:
+            self.search = self.search.refreshed(self.embedders())

@@ -20,7 +20,7 @@ def run_cases(given: Path | None, paths: list[Path], restricted: bool) -> float:
     story_files = [path for path in paths if path.suffix.lower() in (".yml", ".yaml")]
     cases = [case for path in paths if path not in story_files for case in read_cases(path)]
     with tempfile.TemporaryDirectory() as scratch:  # test conversations stay out of the real log
-        bot = open_bot(folder, settings, Path(scratch) / "eval.db")
+        bot = open_bot(folder, settings, Path(scratch) / "eval.db", is_patient=True)
         bot.load_models()
         scopes = terminal_scopes(bot, restricted)
         results = scoring.run_cases(bot.assistant, show_progress(cases, "Asking"), scopes)

@@ -10,7 +10,7 @@ from core.scope import EVERYONE
 
 
 def show_index(given: Path | None) -> None:
-    bot = open_bot(*locate(given))
+    bot = open_bot(*locate(given), is_patient=True)
     console, files = Console(highlight=False, markup=False), bot.knowledge.search.files.values()
     table = Table(box=None, pad_edge=False)
     table.add_column("File", overflow="fold")

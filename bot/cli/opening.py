@@ -35,11 +35,16 @@ def open_database(given: Path | None) -> Database:
 
 
 def open_bot(
-    folder: BotFolder, settings: Settings, log_to: Path | None = None, report: Callable[[str], None] = tell
+    folder: BotFolder,
+    settings: Settings,
+    log_to: Path | None = None,
+    report: Callable[[str], None] = tell,
+    *,
+    is_patient: bool = False,
 ) -> "Bot":
     from bot.wiring import build_bot  # commands that need only the database start sooner without it
 
-    bot = build_bot(folder, settings, show_progress, log_to)
+    bot = build_bot(folder, settings, show_progress, log_to, is_patient=is_patient)
     for file in bot.knowledge.search.files.values():
         if file.problem:
             report(f"Skipped {file.path}: {file.problem}")

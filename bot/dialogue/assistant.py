@@ -20,6 +20,7 @@ from bot.store import conversations, personal_data
 from bot.store.database import OUTAGES, Database
 from bot.store.tables import FinishedForm, now
 from core import limits
+from core.models.budget import Budget
 from core.models.lazy import announcing_downloads
 from core.scope import PUBLIC
 from core.timing import recording
@@ -50,13 +51,15 @@ class Assistant:
         handoffs: Handoffs,
         speech: Speech,
         say: Catalogue,
+        budget: Budget,
     ) -> None:
         """`say` is in the language to use until a user shows theirs."""
         self._database, self._parser, self._skills, self.say = database, parser, skills, say
-        self._intake, self._handoffs, self._speech = intake, handoffs, speech
+        self._intake, self._handoffs, self._speech, self._budget = intake, handoffs, speech, budget
 
     def respond(self, message: Message, post: Post | None = None) -> Reply:
-        return self.take_turn(message, post)[0]
+        with self._budget.attending():
+            return self.take_turn(message, post)[0]
 
     def take_turn(self, message: Message, post: Post | None = None) -> tuple[Reply, Turn]:
         """Read, think, write. No transaction is open while models run or outside servers are called."""

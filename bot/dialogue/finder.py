@@ -75,6 +75,12 @@ class Finder:
         return turn.asked[question]
 
     def analysed(self, turn: Turn, text: str) -> Question:
+        key = (text, *turn.profile.facts.items())  # a turn may learn a fact, and then ask again
+        if key not in turn.analyses:
+            turn.analyses[key] = self._analyse(turn, text)
+        return turn.analyses[key]
+
+    def _analyse(self, turn: Turn, text: str) -> Question:
         facts = turn.profile.facts
         text = self.spelt(turn, with_facts(text, facts)[0])
         question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
@@ -101,6 +107,9 @@ class Finder:
         """The cosine between the text and the nearest sentence or title in the knowledge."""
         hits = [hit for library in self.libraries(turn) for hit in library.search.hits(self.analysed(turn, text))]
         return max((max(hit.signals["title meaning"], hit.signals["meaning in context"]) for hit in hits), default=0)
+
+    def can_answer(self, turn: Turn) -> bool:
+        return bool(self.best_attempt(turn, turn.text).accepted)
 
     def is_for_tables(self, turn: Turn) -> bool:
         return bool(self._graphs.seen_with(turn.message.scopes)) and _is_computed(self.best_attempt(turn, turn.text))

@@ -16,14 +16,9 @@ from generation.composer import Composer
 from generation.wording import word_answer
 from nlu.facts import with_facts
 from nlu.followups.context import remember
-from nlu.followups.ellipsis import is_elliptical
-from nlu.question import is_question, mood
 from nlu.splitting import is_unfinished, separate_questions
 
 _LONGEST_NAME = 60
-# Cosines between a message and an intent's example or a sentence of the knowledge.
-_LIKE_AN_EXAMPLE, _LIKE_A_REQUEST, _RELATED = 0.9, 0.72, 0.35
-_ALLOWANCE = {"yes/no question": 0.0, "open question": 0.25}
 
 
 class Questions:
@@ -53,23 +48,7 @@ class Questions:
         return reply
 
     def can_answer(self, turn: Turn) -> bool:
-        return bool(self._finder.best_attempt(turn, turn.text).accepted)
-
-    def claims(self, turn: Turn) -> bool:
-        """Whether a message that resembles an intent is really a question for the knowledge."""
-        likeness = turn.parse.likeness
-        if turn.builtin or likeness >= _LIKE_AN_EXAMPLE:
-            return False
-        if is_elliptical(turn.text) and turn.state.last_source:
-            return self.can_answer(turn)
-        if likeness < _LIKE_A_REQUEST + 0.1 * is_question(turn.text) and self._finder.is_for_tables(turn):
-            return True
-        rival, allowance = self._finder.likeness(turn, turn.text), _ALLOWANCE.get(mood(turn.text))
-        if allowance is None:
-            return rival > likeness and self.can_answer(turn)
-        # A question on the knowledge's ground is declined rather than taken for a request that it only resembles.
-        is_on_its_ground = rival > max(_RELATED, likeness - allowance)
-        return is_on_its_ground and (likeness < _LIKE_A_REQUEST or self.can_answer(turn))
+        return self._finder.can_answer(turn)
 
     def decline(self, turn: Turn, reason: str, topics: Sequence[str] = ()) -> Reply:
         lines = [turn.say(reason)]

@@ -31,6 +31,7 @@ class Turn:
     builtin: Builtin | None = None
     parse: Parse = field(default_factory=Parse)
     trace: dict[str, Any] = field(default_factory=dict)
+    analyses: dict[object, Question] = field(default_factory=dict)
     asked: dict[Question, list[Candidate]] = field(default_factory=dict)  # so that nothing is read twice
     finished_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     writes: list[Callable[[Session], None]] = field(default_factory=list)  # to be stored together with the turn

@@ -77,8 +77,7 @@ class Corrections(Library):
                     one = live[path]
                     text, place = one.answer or one.intent, Place("correction", str(one.id))
                     self.index.add(path, "", one.scope, [Passage(text, (), place, asked) for asked in one.wordings])
-        self._embedding.embed()
-        self._refresh()
+        self._embed()
 
 
 def as_source(stored: Json) -> Source:

@@ -17,13 +17,14 @@ from retrieval.vectors import as_bytes, cosines
 
 _SAME_MEANING = {b"e": 0.73, b"m": 0.82}  # cosines in the English model and the multilingual one
 _SAME_SUBJECT = 0.5
-_GROUPS_COMPARED = 20_000
+_GROUPS_COMPARED, _WORDINGS_REMEMBERED = 20_000, 5000
 
 
 class Grouping:
     def __init__(self, database: Database, models: Models) -> None:
         self._database, self._models = database, models
         self._leaders: dict[bytes, tuple[list[int], bytearray]] = {}  # for each model, ids and their vectors
+        self._groups_of: dict[str, object] = {}
         self._lock = threading.Lock()
 
     def group_new(self, limit: int = 20) -> bool:
@@ -46,6 +47,15 @@ class Grouping:
         if turn.status == "error":  # its text may be what crashes the models
             return {"group_id": turn.id}
         text = wording_of(turn)
+        if text in self._groups_of:
+            return {"group_id": self._groups_of[text]}
+        placed = self._place_by_meaning(turn.id, text)
+        self._groups_of[text] = placed["group_id"]
+        if len(self._groups_of) > _WORDINGS_REMEMBERED:
+            del self._groups_of[next(iter(self._groups_of))]
+        return placed
+
+    def _place_by_meaning(self, turn_id: int, text: str) -> dict[str, object]:
         model = b"e" if language_of(text) in ("en", None) or not self._models.multilingual.is_fetched else b"m"
         vector = (self._models.english if model == b"e" else self._models.multilingual).embed(as_embedded(text))
         ids, packed = self._known(model)
@@ -57,11 +67,11 @@ class Grouping:
             if is_same or (likeness.max() >= _SAME_SUBJECT and self._adds_one_word(text, nearest)):
                 return {"group_id": nearest}
         row = as_bytes(vector).tobytes()
-        ids.append(turn.id)
+        ids.append(turn_id)
         packed += row
         if len(ids) > _GROUPS_COMPARED:
             del ids[0], packed[: len(row)]
-        return {"group_id": turn.id, "vector": model + row}
+        return {"group_id": turn_id, "vector": model + row}
 
     def _adds_one_word(self, text: str, leader: int) -> bool:
         """Or none. "Wifi?" and "is there wifi in the shop" are far apart for the model."""

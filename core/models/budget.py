@@ -17,6 +17,7 @@ class Priority(IntEnum):
     INDEXING = 2
 
 
+_SECONDS_INDEXING_GIVES_WAY = 0.25  # at a time, so that a busy bot still gets through it
 _priority = ContextVar("priority", default=Priority.TEXT)
 
 
@@ -36,6 +37,19 @@ class Budget:
         self._waiting: list[tuple[Priority, int]] = []
         self._arrivals = itertools.count()
         self._running: set[str] = set()
+        self._users_waiting = 0
+
+    @contextmanager
+    def attending(self) -> Iterator[None]:
+        """Around a whole turn. Indexing would otherwise slip in between its calls, and delay each."""
+        with self._changed:
+            self._users_waiting += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._users_waiting -= 1
+                self._changed.notify_all()
 
     def turn(self, model: str) -> AbstractContextManager[None]:
         """For a call of some milliseconds."""
@@ -49,6 +63,8 @@ class Budget:
     def _hold(self, model: str, kind: str, priority: Priority) -> Iterator[None]:
         beside = {"long"} if priority is Priority.TEXT else set()
         with timed("waiting for a core"), self._changed:
+            if priority is Priority.INDEXING:
+                self._changed.wait_for(lambda: not self._users_waiting, _SECONDS_INDEXING_GIVES_WAY)
             ticket = (priority, next(self._arrivals))
             heapq.heappush(self._waiting, ticket)
             self._changed.wait_for(lambda: self._running <= beside and self._waiting[0] == ticket)

@@ -19,7 +19,7 @@ class Models:
     """The models that the settings name, sharing one CPU budget. None is loaded until it is used."""
 
     def __init__(self, settings: Settings) -> None:
-        budget = Budget(settings.threads, may_use_gpu=settings.gpu)
+        self.budget = budget = Budget(settings.threads, may_use_gpu=settings.gpu)
         self.english = Embedder(settings.english_embedder, budget)
         self.multilingual = Embedder(settings.multilingual_embedder, budget)
         self.second_opinion = Embedder(settings.intent_embedder, budget)

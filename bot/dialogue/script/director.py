@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.dialogue.arbiter import Arbiter
 from bot.dialogue.exchange import Reply
 from bot.dialogue.questions import Questions
 from bot.dialogue.script.actions import ActionFailedError, ActionServer
@@ -14,19 +15,22 @@ from bot.dialogue.script.performance import NOT_REQUESTS, SESSION_START, NeedsPr
 from bot.dialogue.script.policy import Policy
 from bot.dialogue.script.tracker import Tracker
 from bot.dialogue.turn import Turn, joined
-from nlu.facts import stated_fact, stated_preference
+from nlu.facts import stated_fact
 from nlu.question import is_question
 from nlu.rasa.project import RASA_INTENTS, Project
-
-_LIKE_AN_EXAMPLE = 0.85
 
 
 class Director:
     def __init__(
-        self, project: Project, server: ActionServer, questions: Questions, aside: Callable[[Turn], Reply | None]
+        self,
+        project: Project,
+        server: ActionServer,
+        questions: Questions,
+        arbiter: Arbiter,
+        aside: Callable[[Turn], Reply | None],
     ) -> None:
         """`aside` replies to the built-in intents, for when one interrupts a form."""
-        self._project, self._server, self._questions = project, server, questions
+        self._project, self._server, self._questions, self._arbiter = project, server, questions, arbiter
         self._policy = Policy(project.flows, project.domain)
         self._intents = project.intents | {move.name for flow in project.flows for move in flow.moves}
         open_entities = frozenset(project.entities - {*project.training.lookups, *project.training.regexes})
@@ -64,7 +68,7 @@ class Director:
         tracker = performance.tracker
         self._open_session(performance)
         finished, tracker.script.just_finished = tracker.script.just_finished, None
-        if turn.parse.intent and self._is_for_another_skill(turn):
+        if turn.parse.intent and self._arbiter.overrules_intent(turn):
             turn.parse = replace(turn.parse, intent=None)
         tracker.intent = self._intent(turn)
         if tracker.intent in RASA_INTENTS:
@@ -113,8 +117,3 @@ class Director:
         if (fallback := performance.predict()) and fallback.action:
             turn.own_refusal = lambda: performance.played().model_copy(update={"status": "declined"})
         return None
-
-    def _is_for_another_skill(self, turn: Turn) -> bool:
-        """Whether a message only resembles one of the operator's intents."""
-        about_the_user = stated_preference(turn.text) or (stated_fact(turn.text) and not turn.parse.entities)
-        return bool(about_the_user and turn.parse.likeness < _LIKE_AN_EXAMPLE) or self._questions.claims(turn)

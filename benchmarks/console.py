@@ -1,0 +1,71 @@
+"""The console's pages and the export, over a made-up log of a million turns.
+
+python -m benchmarks.console DATA/banking77
+"""
+
+import argparse
+import re
+import statistics
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from benchmarks.clients import memory, timed
+from benchmarks.peers import ASKWELL, machine, rows
+from bot.review.filing import file_new
+from bot.review.grouping import Grouping
+from bot.store.database import Database
+from core.models.registry import Models
+from core.settings import Settings
+from tests.console import console_of
+from tests.helpers import demo_copy
+from tests.made_up_log import made_up_log
+
+PAGES = "/ /?days=365 /review /review?skip=500 /corrections /handoffs /knowledge /forms /try /team /metrics".split()
+SEARCHES = [
+    *("", "search=card", "search=my+card+is+not+working", "search=zebra", "search=i+the+a+to+my", "user=4242"),
+    *("route=faq&status=declined", "feedback=down&confidence=unsure&channel=telegram", "before=5000&search=transfer"),
+    *("since=2000-01-01", "since=2000-01-01&until=2999-01-01&route=graph&search=why"),
+]
+
+
+def fill(folder: Path, size: int, texts: list[str]) -> None:
+    (folder / ".askwell").mkdir()
+    database = Database(folder / ".askwell/askwell.db")
+    made_up_log(database, size, texts, days=365)
+    grouping = Grouping(database, Models(Settings()))
+    for step, work in (("filing", lambda: file_new(database, 5000)), ("grouping", lambda: grouping.group_new(2000))):
+        print(f"{step}: {timed(lambda work=work: all(iter(work, False))):.0f} s", flush=True)
+    database.close()
+
+
+def export_memory(folder: Path, limit: int) -> int:
+    command = [ASKWELL, "logs", "--bot", folder, "--format", "csv", "--limit", str(limit)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as export:
+        peak = 0
+        while export.stdout.read(2**16):
+            with suppress(IndexError):  # it has ended
+                peak = memory(export.pid)
+    return peak
+
+
+def measure(folder: Path, size: int) -> None:
+    with console_of(folder) as site:
+        group = re.search(r"/review/\d+", site.operator.read("/review"))[0]
+        for path in [*PAGES, group, f"/turns/{size // 2}", *(f"/conversations?{query}" for query in SEARCHES)]:
+            times = [1000 * timed(site.operator.read, path) for _ in range(3)]
+            print(f"{statistics.median(times):5.0f} ms, at worst {max(times):4.0f}  {path}", flush=True)
+    for limit in (10_000, size):
+        print(f"export of {limit} turns: peak {export_memory(folder, limit)} MB", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder whose cases.jsonl has the messages")
+    parser.add_argument("--turns", type=int, default=1_000_000)
+    arguments = parser.parse_args()
+    print(machine())
+    with tempfile.TemporaryDirectory() as name:
+        fill(demo_copy(Path(name)), arguments.turns, [case["text"] for case in rows(arguments.data / "cases.jsonl")])
+        measure(Path(name), arguments.turns)
