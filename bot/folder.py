@@ -1,5 +1,6 @@
 """A bot is a folder."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,23 +8,29 @@ from platformdirs import user_data_path
 
 import data
 from core.errors import AskwellError
-from core.settings import Settings
+from core.scope import scope_of
+from core.settings import SETTINGS_FILE, Settings
+from retrieval.folder import Found, files_in
 
 DEMO = data.FOLDER / "demo"
+_FILES = ("domain.yml", "domain.yaml", "graph.yml", "endpoints.yml", "cases.jsonl")
+_FOLDERS = ("data", "domain", "messages", "tests")
 _SIGNS_OF_A_BOT = ("askwell.toml", "knowledge", "domain.yml", "domain.yaml", "domain", "data/nlu.yml", "data/nlu")
 
 
 @dataclass(frozen=True)
 class BotFolder:
     path: Path
-    is_workers: bool = False  # a worker has its own copy of the knowledge, and its own index
 
     @classmethod
     def find(cls, given: Path | None) -> "BotFolder":
         if given and not given.is_dir():
             raise AskwellError(f"There is no folder {given}. `askwell init {given}` makes a bot there.")
-        is_here = any(Path(sign).exists() for sign in _SIGNS_OF_A_BOT)
-        return cls((given or (Path() if is_here else DEMO)).resolve())
+        return cls((given or (Path() if cls(Path()).is_a_bot else DEMO)).resolve())
+
+    @property
+    def is_a_bot(self) -> bool:
+        return any((self.path / sign).exists() for sign in _SIGNS_OF_A_BOT)
 
     @property
     def is_demo(self) -> bool:
@@ -31,7 +38,29 @@ class BotFolder:
 
     @property
     def knowledge(self) -> Path:
-        return (self.state() if self.is_workers else self.path) / "knowledge"
+        return self.path / "knowledge"
+
+    def knowledge_files(self, restricted: Collection[str] = ()) -> dict[str, Found]:
+        """By their path in the folder. A link to a restricted file is left out, since a copy of it would be open."""
+        found = files_in(self.knowledge, restricted).items()
+        return {f"knowledge/{path}": file for path, file in found if file.scope == scope_of(path, restricted)}
+
+    def dialogue_files(self) -> dict[str, Found]:
+        """The rest of what the operator wrote, without the settings."""
+        found = {name: Found.at(self.path / name) for name in _FILES if (self.path / name).is_file()}
+        for name in _FOLDERS:
+            found |= {f"{name}/{path}": file for path, file in files_in(self.path / name, ()).items()}
+        return found
+
+    def misnamed(self) -> list[str]:
+        """Such as Knowledge/ or .env.txt, which are not read."""
+        known = {*_FILES, *_FOLDERS, SETTINGS_FILE, ".env", "knowledge"}
+        meant = {path.name: path.name.lower().removesuffix(".txt") for path in self.path.iterdir()}
+        return [
+            f"{name} is not read. Rename it {proper}."
+            for name, proper in meant.items()
+            if proper in known and not (self.path / proper).exists()
+        ]
 
     def database(self, settings: Settings) -> Path | str:
         if not settings.database_url:
@@ -46,12 +75,10 @@ class BotFolder:
     def state(self) -> Path:
         """The demo is part of the installation, which may be read-only, so its state lives with the user."""
         state = user_data_path("askwell") / "demo" if self.is_demo else self.path / ".askwell"
-        own = state / "worker" if self.is_workers else state
         try:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)
-            own.mkdir(exist_ok=True)
         except OSError as error:
             raise AskwellError(
                 f"Askwell keeps its database in {state}, but cannot write there: {error.strerror}."
             ) from None
-        return own
+        return state

@@ -69,6 +69,7 @@ class Bot:
     parser: LocalParser
     database: Database
     corrections: Corrections
+    corrected: CorrectionAnswerer
     relabelling: Relabelling
     desk: Desk
     assistant: Assistant
@@ -113,9 +114,10 @@ def build_bot(
     say = load_catalogue(folder.path).in_(settings.language or knowledge.main_language())
     composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=settings.generate)
     graphs = Graphs(knowledge.table_files, knowledge.index.sheets, teaching, models)
+    corrected = CorrectionAnswerer(corrections, knowledge, models.reranker)
     answerers: list[Answerer] = [
         SentDocumentAnswerer(files.library, models),
-        CorrectionAnswerer(corrections, knowledge, models.reranker),
+        corrected,
         FaqAnswerer(knowledge, models.reranker),
         OutsideAnswerer(teaching.outside),
         GraphAnswerer(graphs, say.in_),
@@ -168,6 +170,7 @@ def build_bot(
         parser,
         database,
         corrections,
+        corrected,
         relabelling,
         desk,
         assistant,

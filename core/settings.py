@@ -1,13 +1,18 @@
 """Settings: askwell.toml, overridden by .env, overridden by ASKWELL_* variables."""
 
+import io
+import logging
 import os
 import re
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from core.errors import AskwellError, UnreadableFileError
 from core.files.decoding import read_text
@@ -28,9 +33,7 @@ People = Annotated[list[str], BeforeValidator(_people)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="ASKWELL_", extra="ignore", env_ignore_empty=True, env_file_encoding="utf-8-sig"
-    )
+    model_config = SettingsConfigDict(env_prefix="ASKWELL_", extra="ignore", env_ignore_empty=True)
 
     name: str = ""
     language: str | None = Field(None, pattern="^[a-z]{2}$")
@@ -45,7 +48,7 @@ class Settings(BaseSettings):
     telegram_token: SecretStr | None = None
     telegram_api: str = "https://api.telegram.org"
     telegram_proxy: SecretStr | None = None
-    webhook_url: str = ""
+    webhook_url: str = Field("", pattern="^(https?://.+)?$")
     webhook_secret: SecretStr | None = None
     messages_per_minute: int = Field(120, ge=1)
 
@@ -107,21 +110,48 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return env_settings, dotenv_settings, init_settings
+        return env_settings, init_settings
 
 
 SECRETS = {name for name, field in Settings.model_fields.items() if "SecretStr" in str(field.annotation)}
 
 
 def load_settings(folder: Path) -> Settings:
-    written = _read_file(folder / SETTINGS_FILE)
+    written, variables = _read_file(folder / SETTINGS_FILE), _read_variables(folder / ".env")
+    for name in os.environ:
+        _check_variable(name, "the environment")
     try:
-        return Settings(_env_file=folder / ".env", **written)  # type: ignore[call-arg]
+        source = EnvSettingsSource(Settings)
+        source.env_vars = variables
+        return Settings(**written | source())
     except ValidationError as error:
         first = error.errors()[0]
+        if len(first["loc"]) > 1 and first["loc"][1] in Settings.model_fields:
+            raise AskwellError(f"In {SETTINGS_FILE}, move {first['loc'][1]} above [{first['loc'][0]}].") from None
         raise AskwellError(f"The setting {'.'.join(map(str, first['loc'][:2]))} is wrong: {first['msg']}.") from None
     except ValueError as error:
         raise AskwellError(f"An ASKWELL_* variable or .env cannot be read: {error}.") from None
+
+
+def _read_variables(path: Path) -> dict[str, str]:
+    try:
+        lines = list(parse_stream(io.StringIO(read_text(path)))) if path.is_file() else []
+    except UnreadableFileError as error:
+        raise AskwellError(f"{path}: {error}") from None
+    for line in lines:
+        if line.error:
+            raise AskwellError(f"{path}:{line.original.line}: write it as NAME=value")
+        _check_variable(line.key or "", str(path))
+    values = dotenv_values(stream=io.StringIO("".join(line.original.string for line in lines)))
+    return {name.lower(): value for name, value in values.items() if value}
+
+
+def _check_variable(name: str, place: str) -> None:
+    """A misspelt ASKWELL_DATABASE_URL would quietly leave the bot on SQLite."""
+    known = [f"ASKWELL_{field.upper()}" for field in (*Settings.model_fields, "cache")]
+    if name.upper().startswith("ASKWELL_") and name.upper() not in known:
+        for meant in get_close_matches(name.upper()[8:], [one[8:] for one in known], 1):
+            logging.getLogger(__name__).warning("%s, in %s, is no setting. Is it ASKWELL_%s?", name, place, meant)
 
 
 def _read_file(path: Path) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 
 from core.models.writer import Writer
+from core.text.frequency import zipf
 from core.text.quantities import quantities
 from core.text.sentences import sentences
 from core.text.words import is_negated, stems
@@ -11,7 +12,7 @@ from generation.support import Checker, without_instructions
 
 _YES, _NO = 0.6, 0.45
 _ENTAILED, _CONTRADICTED = 0.75, 0.95
-_EXCLUDES = re.compile(r"\b(?:only|except|other than|apart from|but)\b", re.IGNORECASE)
+_EXCLUDES = re.compile(r"\b(?:only|except|other than|apart from|but|forbidden|prohibited|banned)\b", re.IGNORECASE)
 _UNSETTLED = re.compile(r"\b(?:or|if|unless)\b", re.IGNORECASE)
 
 
@@ -36,7 +37,10 @@ def verdict(question: str, evidence: str, writer: Writer, checker: Checker) -> t
         key=lambda one: -len(asked.intersection(stems(one))),
     )
     if said == "no":  # silence is no denial
-        relevant = [one for one in relevant if is_negated(one) or _EXCLUDES.search(one)]
+        subject = min(
+            asked.intersection(stems(evidence)), key=lambda word: (stems(evidence).count(word), zipf(word)), default=""
+        )
+        relevant = [one for one in relevant if subject in stems(one) and (is_negated(one) or _EXCLUDES.search(one))]
     if not relevant or (_UNSETTLED.search(relevant[0].replace(" or ", " ")) and not _UNSETTLED.search(question)):
         return None
     chance = unchecked_chance(question, evidence, writer)

@@ -18,6 +18,8 @@ from graph.versions import in_version, named_version
 
 _LINES_SHOWN, _ROWS_CITED = 10, 3
 _TEXT_MAY_CHOOSE = 12
+_A_SUM = re.compile(r"\d ?(?:[+*÷^]|% (?:of|от)) ?\d|будет \d+ ?: ?\d")
+_EXPECTING_YES = re.compile(r"^(do|does|did|is|are|was|were|has|have)n['’]?t\b", re.IGNORECASE)  # it denies nothing
 
 
 class GraphAnswerer:
@@ -26,9 +28,9 @@ class GraphAnswerer:
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         graph = self._graphs.seen_with(question.scopes)
-        if not graph or question.about_own_case or question.skips == "graph":
+        if not graph or question.about_own_case or question.skips == "graph" or _A_SUM.search(question.text):
             return []
-        text, version = named_version(question.text, graph.tables)
+        text, version = named_version(_EXPECTING_YES.sub(r"\1", question.text), graph.tables)
         readings = followups.readings(text, question, graph, datetime.now().astimezone().date())
         if not readings or _is_unknown(best := readings[0], graph):
             return []

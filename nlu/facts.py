@@ -72,6 +72,8 @@ def stated_fact(text: str) -> Fact | None:
         if found := pattern.match(text):
             key = fixed_key or fact_key(found["key"] or found["ru_key"])
             value = re.sub(r"(?: (?:plan|tariff|now))?\.?$", "", found["value"], flags=re.IGNORECASE)
+            if key == "email":
+                value = value.split()[0].rstrip(".") if value else ""
             if _is_value(key, value, sure=bool(fixed_key)):
                 return Fact(key, value, text[found.end() :])
     return None

@@ -21,6 +21,11 @@ class Found:
     scope: str
     annotation: Path | None = None  # a short text beside the file that says what it is
 
+    @classmethod
+    def at(cls, location: Path, status: os.stat_result | None = None, scope: str = EVERYONE) -> "Found":
+        status = status or location.stat()
+        return cls(location, f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {scope}", scope)
+
 
 def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
     return _with_annotations(files_in(folder, restricted))
@@ -32,7 +37,7 @@ def files_in(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
     for location, inner, status, is_linked in _walk(folder, "", frozenset(), is_linked=False):
         path = os.fsencode(inner).decode(errors="replace")
         scope = (is_linked and _scope_behind_link(folder, location, restricted)) or scope_of(inner, restricted)
-        found[path] = Found(location, f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {scope}", scope)
+        found[path] = Found.at(location, status, scope)
     # After the walk, so that a folder renamed during it is caught too.
     for name in restricted:
         if not _exists(folder, name):

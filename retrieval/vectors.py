@@ -110,7 +110,7 @@ def as_bytes(vectors: Floats) -> np.ndarray:
 
 
 def _as_floats(rows: bytes, width: int) -> Floats:
-    return np.frombuffer(rows, np.int8).reshape(-1, width).astype(np.float32) / _SCALE
+    return np.divide(np.frombuffer(rows, np.int8).reshape(-1, width), _SCALE, dtype=np.float32)
 
 
 def cosines(rows: np.ndarray, vector: Floats) -> np.ndarray:

@@ -33,12 +33,13 @@ def _worked(task: Task, question: Question) -> Candidate | None:
     solution = task.solve(**values)
     steps = [step.in_(question.language) for step in solution.steps]
     steps = steps if len(steps) <= _STEPS_SHOWN else [*steps[: _STEPS_SHOWN - 6], "…", *steps[-5:]]
-    text = "\n".join([*steps, "", f"= {solution.value}"])
+    value = solution.value if isinstance(solution.value, str) else solution.value.in_(question.language)
+    text = "\n".join([*steps, "", f"= {value}"])
     return Candidate(
         "solver",
         _CONFIDENCE,
         text,
-        (solution.value,),
+        (value,),
         (),
         steps=tuple(Step("step_worked", {"step": step}) for step in steps),
     )

@@ -42,7 +42,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Solution:
-    value: str
+    value: str | Words
     steps: list[Words] = field(default_factory=list)
 
 
@@ -52,6 +52,11 @@ class Task:
     parameters: list[Parameter]
     solve: Callable[..., Solution]
     order: int = 5  # the more particular tasks are tried first
+
+
+def ungrouped(text: str) -> str:
+    """1 000 is one number."""
+    return re.sub(r"(?<=\d)[ \u00a0\u202f](?=\d{3}(?!\d))", "", text)
 
 
 def exact(written: str) -> Fraction:

@@ -120,3 +120,20 @@ def test_variables_override_dotenv_which_overrides_the_file(tmp_path, monkeypatc
 def test_a_wrong_setting_is_named(tmp_path, text, cause):
     with pytest.raises(AskwellError, match=cause):
         load_settings(write(tmp_path, {"askwell.toml": text}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_an_env_file_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / ".env").write_bytes(
+        '# mine\r\naskwell_contact = "ada@example.com"\r\nASKWELL_EXAMPLES=["a"]\r\n'.encode(encoding)
+    )
+    assert load_settings(tmp_path).model_dump(include={"contact", "examples"}) == {
+        "contact": "ada@example.com",
+        "examples": ["a"],
+    }
+
+
+def test_misspelt_variables_and_misnamed_files_are_pointed_out(tmp_path):
+    write(tmp_path, {".env": "ASKWELL_DB_URL=postgresql://x", "askwell.toml.txt": ""})
+    said = askwell("forms", "--bot", tmp_path).stderr
+    assert "ASKWELL_DATABASE_URL?" in said and "Rename it askwell.toml" in said

@@ -45,6 +45,7 @@ def test_upload_replace_and_delete(served, chat):
     assert "already there" in upload("# Cafe\n\nAn espresso costs £9.").text
     upload("# Cafe\n\nAn espresso costs £3.", replace="yes")
     assert "£3" in served.telegram.ask(chat, "how much is an espresso")["text"]
+    assert "was not replaced" in upload("\0\1\2", replace="yes").text
     assert "Café menu" not in served.operator.submit("/knowledge/delete", path="new/Café menu.md").text
     assert "Not read: it is damaged" in served.operator.submit("/knowledge", {"files": ("bad.docx", b"no")}).text
 

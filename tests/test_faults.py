@@ -3,7 +3,7 @@
 import signal
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -13,6 +13,7 @@ from sqlmodel import select
 from bot.store.database import Database
 from bot.store.inbox import Inbox
 from bot.store.tables import ReviewItem
+from tests.console import console_of
 from tests.drill import Drill
 from tests.helpers import eventually, launch, serving, write
 from tests.telegram_server import TOKEN
@@ -99,3 +100,26 @@ def test_a_flood_is_refused_once_and_holds_up_nobody(tmp_path, telegram):
     assert "limit is 2 messages a minute" in replies[0]
     assert replies[1:] == ["You're welcome!"] * 2
     assert not telegram.unread(1)
+
+
+def test_a_worker_with_no_files_follows_the_rules_and_corrections_of_serve(tmp_path, telegram, postgres):
+    files = {"askwell.toml": "[restricted]\nstaff = [1]", "knowledge/staff/a.md": "# Safe\n\nThe safe's code is 4417."}
+    main, other = (
+        write(tmp_path / "main", files),
+        write(tmp_path / "other", {"askwell.toml": "[restricted]\nstaff = [2]"}),
+    )
+    shared, receiving = {"ASKWELL_DATABASE_URL": postgres.new_database()}, ("serve", "--no-worker")
+    with ExitStack() as workers:
+        with console_of(main, telegram, command=receiving, **shared) as site:
+            worker = workers.enter_context(serving(other, telegram, ("worker", "--kinds", "text"), **shared))
+            assert ["4417" in telegram.ask(user, "what is the safe's code")["text"] for user in (1, 2)] == [True, False]
+            telegram.ask(3, "do you sell kayaks")
+            site.operator.submit(site.operator.group("kayaks"), kind="answer", answer="Only canoes.")
+            eventually(lambda: "Only canoes." in telegram.ask(3, "any kayaks for sale")["text"])
+            for page in ("/", "/conversations?search=kayak&since=2020-01-01", "/handoffs", "/forms", "/metrics"):
+                assert site.operator.get(page).status_code == 200
+        write(main, {"askwell.toml": "[restricted]\nstaff = [9]"})
+        with serving(main, telegram, receiving, ASKWELL_AUDIENCE="everyone", **shared):
+            eventually(lambda: worker.log().count("Working on") == 2)
+            assert "4417" not in telegram.ask(1, "what is the safe's code")["text"]
+    assert worker.returncode == 0

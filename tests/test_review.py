@@ -121,6 +121,7 @@ def test_an_unticked_wording_stays_in_the_queue(site, ask):
         kind="answer",
         answer="No.",
         wordings="do you stock unicycles",
-        question="Unicycles?",
+        question="do you stock unicycle saddles",
     )
     assert re.findall(r'line">([^<]*unicycle[^<]*)', site.operator.read("/review")) == ["do you stock unicycle saddles"]
+    assert ask("do you stock unicycles").startswith("No.")

@@ -115,3 +115,23 @@ def test_solutions_agree_with_python(formula):
 def test_any_formula_is_answered_or_passed_over(opening, formula):
     answer = solved(opening + formula)
     assert answer is None or answer.text
+
+
+@pytest.mark.parametrize(
+    ("asked", "ending"),
+    [
+        ("138 + 47 + 26", "= 211"),
+        ("сколько будет 1 000 + 250", "= 1250"),
+        ("сколько будет 10:2", "= 5"),
+        ("увеличь 200 на 10%", "= 220"),
+        ("how many days from 20 December to 5 January", "= 16"),
+        ("какой день недели 9 мая 2026", "= суббота"),
+        ("shortest path from A to C avoiding B: A-B 3, B-C 4, A-C 9", "= 9"),
+        ("shortest path from A to C via B: A-B 3, B-C 4, A-C 5", "Ask for each leg."),
+        ("convert 100 Mb to MB", "= 12.5 MB"),
+        ("переведи 1А из шестнадцатеричной в десятичную", "= 26"),
+        ("convert 1010 to decimal", "binary 1010 to decimal”."),
+    ],
+)
+def test_tasks_as_people_write_them(customer, asked, ending):
+    assert customer(asked).text.endswith(ending)

@@ -12,8 +12,10 @@ def save_pages(given: Path | None, url: str, into: str) -> None:
     folder, _ = locate(given)
     if folder.is_demo:
         raise AskwellError("The demo's files are part of the installation. `askwell init` makes a bot of your own.")
+    if not url.lower().startswith(("http://", "https://")):
+        raise AskwellError("Give the whole address, with https:// or http://.")
     saved = 0
-    for page in Crawler(url if "://" in url else f"https://{url}").pages():
+    for page in Crawler(url).pages():
         if page.problem:
             tell(printable(f"Skipped {page.url}: {page.problem}"))
         else:

@@ -3,7 +3,7 @@
 import filecmp
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -15,17 +15,17 @@ from bot.review import shelf
 from bot.store.copying import copy, is_unused
 from bot.store.database import OUTAGES, Database, cause
 from core.errors import AskwellError
-from core.scope import scope_of
 from core.settings import SETTINGS_FILE, Settings, load_settings
-from retrieval.folder import files_in
 
 _DATABASE = "askwell.db"
-_FOLDERS = ("knowledge", "data", "domain", "messages", "tests")
-_FILES = (SETTINGS_FILE, "domain.yml", "domain.yaml", "graph.yml", "endpoints.yml", "cases.jsonl")
 
 
 def back_up(given: Path | None, target: Path) -> None:
     folder, settings = locate(given)
+    if not (folder.is_a_bot or (folder.path / ".askwell").exists()):
+        raise AskwellError(f"There is no bot in {folder.path}.")
+    if not target.parent.is_dir():
+        raise AskwellError(f"There is no folder {target.parent}.")
     if target.resolve().is_relative_to(folder.knowledge.resolve()):
         raise AskwellError("A backup holds users' conversations, so it cannot go into knowledge/.")
     if target.exists() and not _is_backup(target):
@@ -40,14 +40,8 @@ def back_up(given: Path | None, target: Path) -> None:
                 unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
             ) as archive:
                 archive.write(Path(scratch, _DATABASE), _DATABASE)
-                # Restored, a link would be a copy, and no longer as restricted as what it led to.
-                found = files_in(folder.knowledge, settings.restricted).items()
-                links = {
-                    f"knowledge/{path}" for path, file in found if file.scope != scope_of(path, settings.restricted)
-                }
-                for name, location in _own_files(folder):
-                    if name not in links:
-                        archive.write(location, name)
+                for name, location in _own_files(folder, settings.restricted).items():
+                    archive.write(location, name)
             unfinished.replace(target)
     except (OSError, *OUTAGES) as error:
         raise AskwellError(f"The backup failed: {cause(error)}") from None
@@ -56,7 +50,7 @@ def back_up(given: Path | None, target: Path) -> None:
 
 def restore_from(given: Path | None, source: Path, replace: bool) -> None:
     if not _is_backup(source):
-        raise AskwellError(f"{source} is not a backup made by `askwell backup`.")
+        raise AskwellError(f"{source} is cut short, or is not a backup made by `askwell backup`.")
     if given:
         given.mkdir(parents=True, exist_ok=True)
     folder, settings = locate(given)
@@ -73,13 +67,13 @@ def restore_from(given: Path | None, source: Path, replace: bool) -> None:
 
 def _restore(saved: BotFolder, folder: BotFolder, settings: Settings, replace: bool) -> None:
     restricted = load_settings(saved.path).restricted
-    if restricted.keys() != settings.restricted.keys() and (_is_running(folder) or files_in(folder.knowledge, ())):
+    if restricted.keys() != settings.restricted.keys() and (_is_running(folder) or folder.knowledge_files()):
         raise AskwellError(
             "The backup restricts other folders than this bot does, so a mix of the two could open private files. "
             "Restore into a new folder."
         )
     database = Database(folder.database(settings))
-    changed = {name: path for name, path in _own_files(saved) if not _is_same(path, folder.path / name)}
+    changed = {name: path for name, path in _own_files(saved).items() if not _is_same(path, folder.path / name)}
     lost = [name for name in changed if (folder.path / name).exists()] + (
         [] if is_unused(database) else ["its database"]
     )
@@ -94,10 +88,11 @@ def _restore(saved: BotFolder, folder: BotFolder, settings: Settings, replace: b
         (folder.knowledge / name).mkdir(parents=True, exist_ok=True)
 
 
-def _own_files(folder: BotFolder) -> Iterator[tuple[str, Path]]:
-    yield from ((name, folder.path / name) for name in _FILES if (folder.path / name).is_file())
-    for name in _FOLDERS:
-        yield from ((f"{name}/{path}", file.location) for path, file in files_in(folder.path / name, ()).items())
+def _own_files(folder: BotFolder, restricted: Collection[str] = ()) -> dict[str, Path]:
+    files = {
+        name: file.location for name, file in (folder.knowledge_files(restricted) | folder.dialogue_files()).items()
+    }
+    return files | {SETTINGS_FILE: settings for settings in folder.path.glob(SETTINGS_FILE)}
 
 
 def _is_same(first: Path, second: Path) -> bool:

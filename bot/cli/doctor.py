@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
@@ -129,7 +130,9 @@ def _models(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:
 
 
 def _servers(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
-    action_server = settings.action_server or read_project(folder.path).action_server
+    action_server = settings.action_server
+    with suppress(AskwellError):  # the files' own check reports it
+        action_server = action_server or read_project(folder.path).action_server
     named = {"action_server": action_server, "rasa_server": settings.rasa_server, "llm_url": settings.llm_url}
     for setting, url in ((setting, url) for setting, url in named.items() if url):
         try:

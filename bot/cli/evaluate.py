@@ -1,7 +1,7 @@
 import tempfile
 from pathlib import Path
 
-from bot.cli.opening import locate, open_bot, show_progress, terminal_scopes
+from bot.cli.opening import locate, open_bot, show_progress, tell, terminal_scopes
 from bot.evaluation import scoring
 from bot.evaluation.cases import cases_of, read_cases
 from bot.evaluation.stories import run_stories
@@ -26,6 +26,8 @@ def run_cases(given: Path | None, paths: list[Path], restricted: bool) -> float:
         results = scoring.run_cases(bot.assistant, show_progress(cases, "Asking"), scopes)
         for correction in bot.corrections.live.values() if with_corrections else ():
             results += scoring.run_cases(bot.assistant, cases_of(correction), scopes | {correction.scope})
+        for correction in bot.corrections.outdated if with_corrections else ():
+            tell(f"Not run, since its source has changed: the correction of {correction.question!r}")
         stories = [story for path in story_files for story in run_stories(bot.assistant, path, scopes)]
         bot.database.close()
     total = len(results) + len(stories)

@@ -19,7 +19,10 @@ def print_turns(given: Path | None, asked: dict[str, str | None], form: str, lim
     try:
         filters = Filters.model_validate(asked)
     except ValidationError as error:
-        raise AskwellError(f"--{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from None
+        name, problem = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
+        raise AskwellError(
+            f"--{name}: {'write a day as 2027-01-31' if name in ('since', 'until') else problem}."
+        ) from None
     if form not in ("text", "csv", "jsonl"):
         raise AskwellError("--format is text, csv or jsonl.")
     database = open_database(given)

@@ -24,6 +24,8 @@ def locate(given: Path | None, *, is_service: bool = False) -> tuple[BotFolder, 
     folder = BotFolder.find(given)
     settings = load_settings(folder.path)
     start_logging(settings, is_service=is_service)
+    for notice in folder.misnamed():
+        tell(notice)
     if not given:
         tell("Using the demo bot; --bot DIR names your own." if folder.is_demo else f"Using the bot in {folder.path}")
     return folder, settings

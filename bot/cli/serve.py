@@ -50,7 +50,7 @@ def run_service(given: Path | None, takes_turns: bool) -> None:
         if takes_turns:
             bot.load_models()
         if bot.database.is_shared:
-            publish = partial(mirror.publish, bot.database, folder.knowledge, settings.restricted)
+            publish = mirror.Publisher(bot.database, folder, settings).publish
             publish()
             running.enter_context(repeating("Sharing the knowledge", 0.5, publish))
         running.enter_context(bot.watched())

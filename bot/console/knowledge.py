@@ -1,3 +1,7 @@
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+
 from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
@@ -5,7 +9,9 @@ from bot.console.pages import Number, Typed, back_to, render
 from bot.review import shelf
 from bot.wiring import Bot
 from core import limits
-from core.errors import AskwellError
+from core.errors import AskwellError, UnreadableFileError
+from core.files.formats import media_kind, read_file
+from core.files.perception import Perception
 
 _FILES_A_PAGE = 200
 _SECONDS_WAITED = 3
@@ -14,8 +20,11 @@ _SECONDS_WAITED = 3
 def routes(bot: Bot) -> APIRouter:
     router, root = APIRouter(prefix="/knowledge"), bot.folder.knowledge
 
-    def changed(done: str) -> Response:
-        return back_to("/knowledge", done if bot.knowledge.wait_until_read(_SECONDS_WAITED) else "reading")
+    def changed(done: str, paths: Collection[str] = ()) -> Response:
+        if not bot.knowledge.wait_until_read(_SECONDS_WAITED):
+            return back_to("/knowledge", "reading")
+        has_failed = any(file.problem and file.path in paths for file in bot.knowledge.search.files.values())
+        return back_to("/knowledge", "unread" if has_failed else done)
 
     def refuse_the_demo() -> None:
         if bot.folder.is_demo:
@@ -44,9 +53,11 @@ def routes(bot: Bot) -> APIRouter:
                 raise AskwellError("Choose a file, with no folder in its name.")
             if shelf.inside(root, path).exists() and not replace:
                 raise AskwellError(f"{path} is already there. Tick “Replace” to overwrite it.")
+            if shelf.inside(root, path).exists() and (problem := _problem_with(bot, file)):
+                raise AskwellError(f"{path} was not replaced, since the new file cannot be read: {problem}.")
         for path, file in zip(paths, files, strict=True):
             shelf.write(shelf.inside(root, path), file.file)
-        return changed("uploaded")
+        return changed("uploaded", paths)
 
     @router.post("/delete")
     def delete(path: Typed) -> Response:
@@ -61,3 +72,15 @@ def routes(bot: Bot) -> APIRouter:
         return FileResponse(root / path, media_type="application/octet-stream", filename=path.rpartition("/")[2])
 
     return router
+
+
+def _problem_with(bot: Bot, file: UploadFile) -> str:
+    if media_kind(file.filename or ""):  # a picture with no words may be just what its annotation describes
+        return ""
+    with tempfile.TemporaryDirectory() as scratch:
+        shelf.write(copy := Path(scratch, file.filename or ""), file.file)
+        file.file.seek(0)
+        try:
+            return "" if read_file(copy, Perception(bot.models.ocr, bot.models.recogniser)) else "it holds no text"
+        except UnreadableFileError as error:
+            return str(error)

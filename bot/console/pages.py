@@ -80,7 +80,8 @@ def _when(time: datetime) -> str:
 
 
 def _figure(value: float | None, unit: str = "") -> str:
-    return "–" if value is None else f"{value:,.0f}{unit}"
+    """A unit with a final "(s)" is counted."""
+    return "–" if value is None else f"{value:,.0f}{unit.replace('(s)', 's' * (value != 1))}"
 
 
 _templates.filters |= {"when": _when, "figure": _figure}

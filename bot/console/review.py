@@ -89,8 +89,10 @@ def routes(bot: Bot) -> APIRouter:
     @router.post("/{number}")
     def settle(request: Request, number: Id, settlement: Annotated[Settlement, Form()]) -> Response:
         group = group_at(number)
-        question = " ".join(settlement.question.split()) or group.wordings[0]
         chosen = [" ".join(text.split())[: queue.LONGEST_WORDING] for text in settlement.wordings]
+        question = " ".join(settlement.question.split()) or group.wordings[0]
+        if chosen and question in group.wordings and question not in chosen:  # it was filled in, and then unticked
+            question = chosen[0]
         wordings = [] if settlement.kind == "dismissal" else list(dict.fromkeys(filter(None, [question, *chosen])))
         correction = Correction(
             kind=settlement.kind, question=question, wordings=wordings, author=request.state.operator
@@ -115,6 +117,18 @@ def routes(bot: Bot) -> APIRouter:
         with bot.database.write() as session:
             queue.settle(session, number, settlement.up_to, correction, left_out)
         bot.corrections.update()
+        if correction.answer:
+            _settle_what_it_answers(bot, correction, {turn.id for turn in left_out})
         return back_to("/review", settlement.kind)
 
     return router
+
+
+def _settle_what_it_answers(bot: Bot, correction: Correction, left_out: set[int | None]) -> None:
+    """Other groups that now get this answer in every wording need no second look."""
+    with bot.database.read() as session:
+        groups = queue.commonest(session, _GROUPS_A_PAGE)
+    for group in groups:
+        if group.newest.id not in left_out and all(bot.corrected.covers(text, correction) for text in group.wordings):
+            with bot.database.write() as session:
+                queue.join(session, group.id, group.newest.id or 0, correction)

@@ -8,9 +8,11 @@ from bot.review.corrections import Corrections, as_source
 from bot.store.tables import Correction
 from core.answers import Ask, Candidate, Question, Step
 from core.models.reranker import Reranker
+from core.text.script import language_of
 from core.text.words import is_negated
 from nlu.builtin import Builtin
 from nlu.parse import Parse
+from nlu.question import analyse
 from retrieval.faq import FaqAnswerer
 from retrieval.hits import Hit, Term
 from retrieval.library import Library
@@ -45,9 +47,23 @@ class CorrectionAnswerer:
                 found.append((confidence, correction.id or 0, answer))
         return [max(found, key=lambda one: one[:2])[2]] if found else []  # of two that are as good, the later
 
+    def covers(self, text: str, correction: Correction) -> bool:
+        """Surely, and for everyone."""
+        found = self.answer(analyse(text, language_of(text) or "en"), lambda _: None)
+        return any(not one.yields and one.confidence > _OVERRULING and one.text == correction.answer for one in found)
+
     def _is_a_near_miss(self, hit: Hit) -> bool:
         """One word in place of another, as "fly" for "smoke", and not so alike that the two must mean the same."""
         has_new_words = hit.signals["near passage coverage"] < _MOST
+        new = {term.stem for term in hit.query.terms} - hit.passage.stems
+        if new and hit.passage.title_stems - {term.stem for term in hit.query.terms}:
+            theirs = self._knowledge.search.hits(hit.query.question)[:1]
+            # The knowledge has both words, so they are two things: a senior's ticket and a student's.
+            if any(
+                other.signals["passage coverage"] == 1 and hit.passage.title_stems <= other.passage.stems
+                for other in theirs
+            ):
+                return True
         is_unlike = _likeness(hit) < (_SAME_MESSAGE if hit.query.english else _SAME_WORDS)
         return has_new_words and is_unlike and hit.query.share_asked(self._terms(hit)) < _MOST
 

@@ -19,7 +19,8 @@ from retrieval.index import Entry
 _ASKS = re.compile(
     r"(?:(?:can|could) you |please |pls )*(?:summari[sz]e|sum up|recap|tl;?dr"
     r"|(?:give me )?(?:an? )?(?:short )?summary(?: of)?"
-    r"|перескажи\w*|кратко(?:е содержание)?|резюмируй\w*|подведи\w* итог\w*|о ч[её]м(?= (?:этот|эта|мы)\b)"
+    r"|(?:кратко )?перескажи\w*|(?:сделай )?кратко(?:е содержание)?"
+    r"|резюмируй\w*|подведи\w* итог\w*|о ч[её]м(?= (?:этот|эта|мы)\b)"
     r"|what(?:'?s| is)(?= (?:this|the|that)(?: \w+)? about\W*$| this (?:document|file)\W*$)|what (?:did"
     r"|have) we(?= talk| discuss))(?P<what>.*)",
     re.IGNORECASE,

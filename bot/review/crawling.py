@@ -107,11 +107,12 @@ def _name(url: str, kind: str) -> str:
     """The same each time, so that adding a page again replaces it, and different for different pages."""
     parts = urlsplit(url)
     path = unquote(parts.path).strip("/")
+    query = "&".join(pair for pair in parts.query.split("&") if not pair.startswith(("utm_", "fbclid", "gclid")))
     own_suffix = f".{path.rpartition('.')[2].lower()}"
     suffix = own_suffix if is_readable(own_suffix) and "html" not in kind else mimetypes.guess_extension(kind) or ""
     if not is_readable(suffix):
         raise ServerError(f"{kind} is not read")
-    whole = path.removesuffix(suffix) + (f"?{parts.query}" if parts.query else "") or "index"
+    whole = path.removesuffix(suffix) + (f"?{query}" if query else "") or "index"
     plain = re.sub(r"[^\w-]+", "-", whole.replace("/", "_")).strip("-")[:_LONGEST_NAME]
     mark = "" if plain.replace("_", "/") == whole else f"-{hashlib.sha256(whole.encode()).hexdigest()[:6]}"
     return f"{_site(url).replace(':', '-')}/{plain}{mark}{suffix}"

@@ -47,11 +47,11 @@ class Desk:
         self._move(session, conversation_id, "active", is_unanswered=False)
         self._tell_user(session, conversation_id, "handoff_reply", operator, text=text)
 
-    def hand_back(self, session: Session, conversation_id: str) -> None:
+    def hand_back(self, session: Session, conversation_id: str, why: str = "desk_closed") -> None:
         if handoff := unclosed(session, conversation_id):
             if handoff.state in _IN_PROGRESS:
                 self._tell_user(session, conversation_id, "handoff_ended")
-            self.tell_operators(session, self.say("desk_closed"), self._move(session, conversation_id, "closed"))
+            self.tell_operators(session, self.say(why), self._move(session, conversation_id, "closed"))
 
     def overdue(self, session: Session) -> Sequence[Handoff]:
         minutes = {"waiting": self._settings.handoff_wait_minutes, "active": self._settings.handoff_idle_minutes}
@@ -65,7 +65,7 @@ class Desk:
                 self._tell_user(session, handoff.conversation_id, "handoff_ticket")
                 self.tell_operators(session, self.say("desk_ticket"), handoff)
             else:
-                self.hand_back(session, handoff.conversation_id)
+                self.hand_back(session, handoff.conversation_id, "desk_idle")
 
     def announce_form(self, session: Session, who: str, form: str, slots: Json) -> None:
         lines = [self.say("desk_form", form=form, who=who), *(f"{name}: {value}" for name, value in slots.items())]

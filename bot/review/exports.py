@@ -31,7 +31,7 @@ def turn_record(logged: Logged, *, mask: bool) -> Json:
         "id": turn.id,
         "at": turn.created_at.astimezone().isoformat(timespec="seconds"),
         # An API's users may be named by their address or number; Telegram's ids only look like one.
-        "user": f"{channel}:{masked(user)}" if mask and channel != "telegram" else logged.user,
+        "user": f"{channel}:{masked(user)}" if mask and channel in ("api", "jsonl") else logged.user,
         "feedback": {True: "up", False: "down", None: None}[logged.helpful],
         "sources": list(dict.fromkeys(source["file"] for source in turn.reply["sources"])),
         "milliseconds": turn.trace.get("milliseconds"),

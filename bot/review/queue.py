@@ -75,13 +75,17 @@ def settle(session: Session, number: int, up_to: int, correction: Correction, le
     """`up_to` is the newest turn that the operator saw. Those left out stay open, each as a group of its own."""
     session.add(correction)
     session.flush()
-    seen = update(ReviewItem).where(_IS_OPEN, col(ReviewItem.group_id) == number, col(ReviewItem.turn_id) <= up_to)
-    if not session.exec(seen.values(correction_id=correction.id)).rowcount:
+    if not join(session, number, up_to, correction):
         raise AskwellError("Someone has already settled these questions.")
     for turn in left_out:
         session.exec(
             update(ReviewItem).where(col(ReviewItem.turn_id) == turn.id).values(correction_id=None, group_id=turn.id)
         )
+
+
+def join(session: Session, number: int, up_to: int, correction: Correction) -> int:
+    seen = update(ReviewItem).where(_IS_OPEN, col(ReviewItem.group_id) == number, col(ReviewItem.turn_id) <= up_to)
+    return session.exec(seen.values(correction_id=correction.id)).rowcount
 
 
 def supersede(session: Session, old: int, correction: Correction) -> None:

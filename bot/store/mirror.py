@@ -1,7 +1,6 @@
-"""knowledge/ reaches workers on other machines through the database."""
+"""The bot's files, and who may see them, reach workers on other machines through the database."""
 
 import json
-import logging
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,67 +8,86 @@ from filelock import FileLock
 from sqlalchemy import delete
 from sqlmodel import col, select
 
+from bot.folder import BotFolder
 from bot.store.database import Database
-from bot.store.tables import Mark, SharedFile
+from bot.store.tables import Json, Mark, SharedFile
 from core import limits
 from core.scope import scope_of
-from retrieval.folder import files_in
+from core.settings import Settings
+from retrieval.folder import Found
 
-log = logging.getLogger(__name__)
+# A worker must not admit other people than `serve` does, nor answer them differently.
+SHARED_SETTINGS = {
+    *"name language greeting examples contact min_confidence audience restricted operators_chat console_handoff".split()
+}
+_SETUP = "shared setup"
 
-_PUBLISHED = "knowledge published"
 
+class Publisher:
+    def __init__(self, database: Database, folder: BotFolder, settings: Settings) -> None:
+        self._database, self._folder, self._restricted = database, folder, settings.restricted
+        self._dialogue = folder.dialogue_files()  # as at the start, since that is when `serve` reads them
+        stamps = {path: file.stamp for path, file in self._dialogue.items()}
+        self._setup = json.dumps({"settings": settings.model_dump(include=SHARED_SETTINGS), "files": stamps})
 
-def publish(database: Database, folder: Path, restricted: Collection[str]) -> None:
-    found, shared = files_in(folder, restricted), _stamps(database)
-    for path in shared.keys() - found.keys():
-        with database.write() as session:
+    def publish(self) -> None:
+        found, shared = self._folder.knowledge_files(self._restricted) | self._dialogue, _stamps(self._database)
+        for path in shared.keys() - found.keys():
+            self._replace(path, None)
+        for path, file in found.items():
+            if shared.get(path) != file.stamp:
+                self._replace(path, file)
+        if setup(self._database) != json.loads(self._setup):
+            with self._database.write() as session:
+                session.merge(Mark(name=_SETUP, value=self._setup))
+
+    def _replace(self, path: str, file: Found | None) -> None:
+        row = file and SharedFile(path=path, stamp=file.stamp, scope=file.scope, data=_content(file.location))
+        with self._database.write() as session:
             session.exec(delete(SharedFile).where(col(SharedFile.path) == path))
-    for path, file in found.items():
-        if shared.get(path) != file.stamp:
-            row = SharedFile(path=path, stamp=file.stamp, scope=file.scope, data=_content(file.location))
-            with database.write() as session:
-                session.exec(delete(SharedFile).where(col(SharedFile.path) == path))
-                session.add(row)
-    if not is_published(database):
-        with database.write() as session:
-            session.merge(Mark(name=_PUBLISHED, value=""))
+            session.add_all([row] if row else [])
 
 
-def is_published(database: Database) -> bool:
+def setup(database: Database) -> Json | None:
+    """What a worker reads once, and must start afresh for if it changes."""
     with database.read() as session:
-        return session.get(Mark, _PUBLISHED) is not None
+        return json.loads(mark.value) if (mark := session.get(Mark, _SETUP)) else None
 
 
-def fetch(database: Database, folder: Path, restricted: Collection[str]) -> None:
+def fetch(database: Database, folder: BotFolder, restricted: Collection[str]) -> None:
     """Make the folder what was published. Workers on one machine share it."""
     for name in ("", *restricted):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-    record, unfinished = folder / ".stamps.json", folder / ".unfinished"
-    with FileLock(folder / ".lock"):
+        (folder.knowledge / name).mkdir(parents=True, exist_ok=True)
+    record, unfinished = folder.state() / "stamps.json", folder.state() / "unfinished"
+    with FileLock(folder.state() / "mirror.lock"):
         held = json.loads(record.read_bytes()) if record.exists() else {}
-        wanted = {path: f"{stamp} {scope_of(path, restricted)}" for path, stamp in _stamps(database).items()}
+        wanted = _stamps(database, restricted)
         if held == wanted:
             return
-        for path in files_in(folder, ()).keys() - wanted.keys():
-            (folder / path).unlink()
+        for path in (folder.knowledge_files() | folder.dialogue_files()).keys() - wanted.keys():
+            (folder.path / path).unlink()
         for path in (path for path, stamp in wanted.items() if held.get(path) != stamp):
             with database.read() as session:
                 file = session.get(SharedFile, path)
-            if file and file.scope == scope_of(path, restricted):
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            if file and file.stamp == wanted[path]:
+                (folder.path / path).parent.mkdir(parents=True, exist_ok=True)
                 unfinished.write_bytes(file.data)
-                unfinished.replace(folder / path)
-            elif file:
-                (folder / path).unlink(missing_ok=True)
-                log.error("%s is left out: this worker and `serve` disagree on whether it is restricted", path)
+                unfinished.replace(folder.path / path)
         unfinished.write_text(json.dumps(wanted), encoding="utf-8")
         unfinished.replace(record)
 
 
-def _stamps(database: Database) -> dict[str, str]:
+def _stamps(database: Database, restricted: Collection[str] | None = None) -> dict[str, str]:
+    """With `restricted`, only of the files whose scope it explains. The others wait for the settings to arrive."""
     with database.read() as session:
-        return dict(session.exec(select(SharedFile.path, SharedFile.stamp)).all())
+        rows = session.exec(select(SharedFile.path, SharedFile.stamp, SharedFile.scope)).all()
+    return {
+        path: stamp
+        for path, stamp, scope in rows
+        if restricted is None
+        or not path.startswith("knowledge/")
+        or scope == scope_of(path.removeprefix("knowledge/"), restricted)
+    }
 
 
 def _content(path: Path) -> bytes:

@@ -2,7 +2,7 @@ import re
 from fractions import Fraction
 
 from solver.expressions import Node
-from solver.frame import Parameter, Solution, Task, Words, exact, shown
+from solver.frame import Parameter, Solution, Task, Words, exact, shown, ungrouped
 from solver.numbers import ARITHMETIC, apply
 
 _ASKING = (
@@ -10,18 +10,18 @@ _ASKING = (
     r"|evaluate|solve"
     r"|сколько будет|посчитай\w*|вычисли\w*|чему равн\w+)"
 )
-_BARE_SUM = r"^[\d(][\d.,()*/ -]* \+ [\d.,()*/+ -]+$"
+_BARE_SUM = r"^[\d(][\d.,()*/ -]*\+[\d.,()*/+ -]*[\d)]$"
 # "24/7" and "2024-2025" are not sums, unless the user says to calculate.
 _LOOKS_LIKE_A_NAME = re.compile(r"\d+[/x×-]\d+(?:[/x×-]\d+)?")
 
 
 def _formula(text: str) -> Node | None:
-    written = re.sub(rf"{_ASKING}:?|[£$€₽]|(?:=|please|pls)?[ ?.!]*$", "", text, flags=re.IGNORECASE).strip()
+    written = re.sub(rf"{_ASKING}:?|[£$€₽]|(?:=|please|pls)?[ ?.!]*$", "", ungrouped(text), flags=re.IGNORECASE).strip()
     if _LOOKS_LIKE_A_NAME.fullmatch(written) and not re.search(
         "calc|comput|work out|будет|посчита|вычисл|=", text, re.IGNORECASE
     ):
         return None
-    tree = ARITHMETIC.parse(written)
+    tree = ARITHMETIC.parse(written.replace(":", "/") if re.search("будет|посчита|вычисл", text.lower()) else written)
     return tree if tree and tree.operands else None
 
 

@@ -5,6 +5,7 @@ from solver.frame import TOO_LARGE, Parameter, Solution, Task, UnsolvableError, 
 
 _NAMES = {
     "binary|двоичн\\w+": 2,
+    "ternary|троичн\\w+": 3,
     "octal|восьмеричн\\w+": 8,
     "decimal|denary|десятичн\\w+": 10,
     "hex(?:adecimal)?|шестнадцатеричн\\w+": 16,
@@ -19,6 +20,11 @@ _WEIGHTS = Words(
 )
 _DIVISION = Words("{value} ÷ {base} = {quotient}, remainder {digit}", "{value} ÷ {base} = {quotient}, остаток {digit}")
 _UPWARDS = Words("Read the remainders from the bottom up.", "Читаем остатки снизу вверх.")
+_LATIN = str.maketrans("АВСЕ", "ABCE")
+_FROM_WHICH = Words(
+    "Say which base it is in, as in “convert binary {number} to decimal”.",
+    "Укажите исходную систему, например: «переведи {number} из двоичной в десятичную».",
+)
 _NO_SUCH = Words("{number} is not a number in base {base}.", "{number} — не число в системе с основанием {base}.")
 
 
@@ -29,7 +35,9 @@ def _base(name: str) -> int:
 
 
 def _number(text: str) -> tuple[str, int] | None:
-    rest = _TARGET.sub("", text)
+    rest = re.sub(
+        r"\b(?=\w*\d)[\dА-Еа-еСсA-Fa-f]+\b", lambda found: found[0].upper().translate(_LATIN), _TARGET.sub("", text)
+    )
     named = re.search(_BASE, rest, re.IGNORECASE)
     found = re.search(
         r"\b(?:0([xbo]))?((?=[a-z]*\d)[\da-z]+|(?!add|be|face|a\b)[a-f]+)\b",
@@ -38,7 +46,11 @@ def _number(text: str) -> tuple[str, int] | None:
     )
     if not found or re.search(r"\d[.,/]\d|-\d", rest):
         return None
-    return found[2].upper(), _base(named[0]) if named else {"x": 16, "b": 2, "o": 8}.get((found[1] or "").lower(), 10)
+    if named or found[1]:
+        return found[2].upper(), _base(named[0]) if named else {"x": 16, "b": 2, "o": 8}[found[1].lower()]
+    if (target := _TARGET.search(text)) and _base(target[1]) == 10:
+        raise UnsolvableError(_FROM_WHICH(number=found[2]))
+    return found[2].upper(), 10
 
 
 def _solve(number: tuple[str, int], into: int) -> Solution:

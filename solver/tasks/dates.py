@@ -51,7 +51,7 @@ def _terms(text: str) -> Terms | None:
         )
         if (
             day.year == NO_YEAR
-            and re.search("until|till|до", text[:start])
+            and (days[1:] or re.search("until|till|до", text[:start]))
             and days[-1] < (days[0] if days[1:] else today)
         ):
             days[-1] = _months_on(days[-1], 12)
@@ -68,7 +68,7 @@ def _solve(terms: Terms) -> Solution:
     kind, said, days = terms
     if kind == "weekday":
         name = _WEEKDAYS[days[0].weekday()]
-        return Solution(name.in_("en"), [_FALLS_ON(number=days[0].isoweekday()), name])
+        return Solution(name, [_FALLS_ON(number=days[0].isoweekday())])
     unit = unit_named(said["unit"])
     if kind == "between":
         first, last = sorted(days[:2])

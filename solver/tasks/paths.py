@@ -11,6 +11,14 @@ _EDGE = re.compile(r"\b(?:([^\W\d]+) ?(->|[-–—]) ?([^\W\d]+)|([A-ZА-Я])([A
 _ENDS = re.compile(
     r"\b(?:from|between|из|от|между)(?: пункт\w+)? (\w+) (?:to|and|в|до|и)(?: пункт\w*)? (\w+)", re.IGNORECASE
 )
+_AVOIDING = re.compile(
+    r"\b(?:avoiding|without|not (?:via|through)|минуя|в обход|не (?:проходящ\w+ )?через) (?:пункт\w* )?(\w+)",
+    re.IGNORECASE,
+)
+_VIA = re.compile(r"(?<!not )(?<!не )(?<!не проходящий )\b(?:via|through|через) ", re.IGNORECASE)
+_NO_STOPS = Words(
+    "I can't plan a stop on the way. Ask for each leg.", "Я не учитываю остановки. Спросите о каждом отрезке."
+)
 _MOST_PLACES = 50
 _REACHED = Words("{place} is {distance} away, by {route}", "До {place}: {distance}, путь {route}")
 _NO_WAY = Words("There is no way from {start} to {end}.", "Пути из {start} в {end} нет.")
@@ -42,6 +50,15 @@ def _roads(text: str) -> Roads | None:
     return roads or None
 
 
+def _open_roads(text: str) -> Roads | None:
+    if _VIA.search(text) and _roads(text):
+        raise UnsolvableError(_NO_STOPS)
+    closed, roads = {name.upper() for name in _AVOIDING.findall(text)}, _roads(text)
+    return roads and {
+        start: {end: far for end, far in ends.items() if end not in closed} for start, ends in roads.items()
+    }
+
+
 def _is_abstract(text: str) -> bool | None:
     """ "The shortest route to your shop" is no exercise."""
     return bool(_roads(text) or re.search(r"\b[A-Z] (?:to|and|в|до|и) [A-Z]\b|table|graph|таблиц|граф", text)) or None
@@ -69,7 +86,7 @@ TASK = Task(
     [
         Parameter(
             "roads",
-            _roads,
+            _open_roads,
             Words(
                 "What are the distances? For example: A-B 3, B-C 4, A-C 9",
                 "Какие расстояния? Например: A-B 3, B-C 4, A-C 9",

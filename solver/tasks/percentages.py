@@ -1,7 +1,7 @@
 import re
 from fractions import Fraction
 
-from solver.frame import NUMBER, Parameter, Solution, Task, UnsolvableError, Words, exact, shown
+from solver.frame import NUMBER, Parameter, Solution, Task, UnsolvableError, Words, exact, shown, ungrouped
 from solver.numbers import UNDEFINED
 
 _AMOUNT = rf"[£$€₽]?(?P<whole>{NUMBER})(?: ?(?:[£$€₽]|pounds?|quid|dollars?|euros?|руб\w*))?"
@@ -18,6 +18,8 @@ _FORMS = [
         ("off", rf"{_AMOUNT} (?:minus|less|-|минус|со скидкой) ?{_RATE}"),
         ("off", rf"{_AMOUNT} with (?:an? )?{_RATE}(?: off|(?<=discount))"),
         ("added", rf"{_AMOUNT} (?:plus|\+|increased by|плюс) ?{_RATE}"),
+        ("added", rf"(?:increase|увелич\w+) {_AMOUNT} (?:by|на) {_RATE}"),
+        ("off", rf"(?:decrease|reduce|уменьш\w+) {_AMOUNT} (?:by|на) {_RATE}"),
         ("added", rf"add {_RATE} to {_AMOUNT}"),
         ("share", rf"(?:what )?(?:percent(?:age)?|%) (?:is|of) (?P<rate>{NUMBER}) (?:out )?of {_AMOUNT}"),
         ("share", rf"what percent(?:age)? of {_AMOUNT} is (?P<rate>{NUMBER})"),
@@ -35,7 +37,7 @@ _PART = Words(
 
 
 def _terms(text: str) -> tuple[str, Fraction, Fraction] | None:
-    found = ((kind, match) for kind, pattern in _FORMS if (match := pattern.match(text)))
+    found = ((kind, match) for kind, pattern in _FORMS if (match := pattern.match(ungrouped(text))))
     return next(((kind, exact(match["rate"]), exact(match["whole"])) for kind, match in found), None)
 
 

@@ -2,7 +2,7 @@ import re
 from fractions import Fraction
 
 from core.text.units import convert, unit_named
-from solver.frame import NUMBER, Parameter, Solution, Task, UnsolvableError, Words, exact, shown
+from solver.frame import NUMBER, Parameter, Solution, Task, UnsolvableError, Words, exact, shown, ungrouped
 
 _UNIT = r"(?:degrees? |градус\w+ (?:по )?|°)?([^\W\d]+)"
 _OPENING = (
@@ -26,6 +26,9 @@ _UNLIKE = Words("{unit} and {into} measure different things.", "{unit} и {into}
 
 
 def _parts(text: str) -> tuple[str, str, str | None]:
+    if re.search(r"[KMG]B\b", text):  # beside MB, Mb is bits
+        text = re.sub(r"(?<![A-Za-z])([KMG])b\b", r"\1bit", text)
+    text = re.sub(r"\bto (?=(?:в|во|to|in|into) )", "", ungrouped(text))  # the reply to "into which unit?"
     if found := _HOW_MANY.match(text):
         return found[2] or "1", found[3], found[1]
     found = _GIVEN.match(text)

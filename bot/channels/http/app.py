@@ -62,6 +62,8 @@ def _explain(request: Request, error: Exception) -> Response:
         return failure(request, error.status_code, error.detail)
     if isinstance(error, RequestValidationError | ValidationError):
         first = error.errors()[0]
+        if first["loc"] == ("body",):
+            return failure(request, 422, "Send a JSON object, with the header Content-Type: application/json.")
         return failure(request, 422, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.")
     if isinstance(error, AskwellError):
         return failure(request, 400, str(error))

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 
 from bot.channels.answer import Answer
 from bot.channels.files import media_of
-from bot.channels.http.turns import Turns, UserName, address_of
+from bot.channels.http.turns import Turns, UserName, address_of, new_name
 from bot.dialogue.exchange import Media, Message
 from bot.store.tables import Json
 
@@ -74,7 +74,7 @@ def routes(turns: Turns) -> APIRouter:
             raise HTTPException(422, "The last message must be the user's.")
         caller = [request.state.client, chat.user]
         known = conversations.pop(_key(caller, earlier), None)
-        name, asked_before = known or uuid4().hex, [said.text for said in earlier if said.role == "user"]
+        name, asked_before = known or new_name(), [said.text for said in earlier if said.role == "user"]
         # An unknown history is not played again, which would send its forms twice. Its last question is context.
         context = "" if known else "".join(asked_before[-1:])
         address = address_of(request, chat.user or name, name)

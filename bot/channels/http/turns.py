@@ -20,12 +20,17 @@ from bot.store.conversations import Address
 from core import limits
 
 UserName = Annotated[str, Field(min_length=1, max_length=128, pattern=r"^[^\x00-\x1f]+$")]
+_LETTERS = str.maketrans("0123456789", "ghijklmnop")  # digits in a row would be masked as a phone number
 MEDIA_FIELDS: dict[str, MediaKind] = {"voice": "voice", "document": "document", "image": "photo"}
+
+
+def new_name() -> str:
+    return uuid4().hex.translate(_LETTERS)
 
 
 def address_of(request: Request, user: str | None, thread: str = "") -> Address:
     """Each token has users of its own, so it can pose neither as a Telegram user nor as another token's."""
-    name = f"{request.state.client}/{user or uuid4().hex}"
+    name = f"{request.state.client}/{user or new_name()}"
     return Address("api", name, name, thread)
 
 

@@ -69,7 +69,7 @@ async def webhook_problem(api: Bot, settings: Settings) -> str:
             webhook = await api.get_webhook_info(request_timeout=10)
         except exceptions.AiogramError:
             return ""
-    if webhook.url and not settings.webhook_url:
+    if webhook.url and not (settings.webhook_url or settings.database_url):  # a worker need not know of it
         return HAS_A_WEBHOOK
     if webhook.url and webhook.pending_update_count and webhook.last_error_message:
         return f"Telegram cannot deliver to webhook_url: {webhook.last_error_message}. Check the proxy in front of it."

@@ -12,10 +12,10 @@ _DONE = re.compile(r"/done\b\s*#?(\d{1,9})?", re.ASCII | re.IGNORECASE)
 
 
 def request_number(event: Event) -> int | None:
-    """None for a message that is an ordinary question to the bot; 0 for a /done that names no request."""
+    """None for a message that is an ordinary question to the bot; 0 for a /done or a reply that names no request."""
     if event.press_id:
         return None
-    done, replied = _DONE.match(event.text), re.match(r"#(\d{1,9}) ", event.replied_to, re.ASCII)
+    done, replied = _DONE.match(event.text), re.match(r"(?:#(\d{1,9})|•) ", event.replied_to, re.ASCII)
     return int((done and done[1]) or (replied and replied[1]) or 0) if done or replied else None
 
 
