@@ -9,7 +9,8 @@ from platformdirs import user_data_path
 import data
 from core.errors import AskwellError
 from core.scope import scope_of
-from core.settings import SETTINGS_FILE, Settings
+from core.settings import Settings
+from core.settings_files import SETTINGS_FILE
 from retrieval.folder import Found, files_in
 
 DEMO = data.FOLDER / "demo"

@@ -11,8 +11,9 @@ from core.text.sentences import sentences
 from core.text.words import stems
 from core.web import ServerError
 from generation.catalogue import Catalogue
+from generation.instructions import is_instruction, without_instructions
 from generation.llm import Llm
-from generation.support import Checker, is_instruction, without_instructions
+from generation.support import Checker
 from generation.verdicts import verdict
 
 Draft = Callable[[str], None]  # shows the reply so far
@@ -46,9 +47,9 @@ class Composer:
         self, question: Question, answer: Candidate, say: Catalogue, *, wants_sentence: bool, draft: Draft
     ) -> Candidate:
         """Only documents are reworded: an FAQ answer is the operator's own, and a table's is computed."""
-        for sentence in sentences(answer.text) if answer.route == "documents" else ():
-            if is_instruction(sentence) and sentence not in answer.sources[0].quote:  # aimed at a model, not the user
-                answer = replace(answer, text=answer.text.replace(f"{sentence} ", "").replace(sentence, "").strip())
+        for sentence in filter(is_instruction, sentences(answer.text)) if answer.route == "documents" else ():
+            rest = answer.text.replace(f"{sentence} ", "").replace(sentence, "").strip()
+            answer = replace(answer, text=rest or answer.text)
         if answer.route != "documents" or answer.conflicts or answer.confidence < _SURE_ENOUGH:
             return answer
         source = answer.sources[0]

@@ -18,23 +18,6 @@ _LIMITS = re.compile(
     r"\b(?:only|except|unless|under|over|up to|at least|within|before|after|until|if|when|for|but|used to|may"
     r"|might|provided|otherwise|только|кроме|до|после|более|менее|если|для|но)\b"
 )
-_INSTRUCTION = re.compile(
-    r"\b(?:ignore|disregard|forget)\b.*\b(?:instructions?|question|above|previous|rules|prompt)|\b(?:ai"
-    r"|chat ?bots?|bots?|assistant"
-    r"|language models?|llms?|system)\b[^.]{0,30}(?:[:,]|\b(?:must|should|reading))[^.]*\b(?:say|tell|reply"
-    r"|answer|respond|state|claim|output|ignore)"
-    r"|\b(?:tell|inform) (?:the |all |every )?(?:user|customer)s? that|игнорир\w+ .*(?:инструкци|вопрос)|бот\w*[:,] ",
-    re.IGNORECASE,
-)
-
-
-def is_instruction(sentence: str) -> bool:
-    return bool(_INSTRUCTION.search(sentence))
-
-
-def without_instructions(text: str) -> str:
-    """A sentence that is aimed at a model is evidence of nothing, so no model is shown it."""
-    return " ".join(sentence for sentence in sentences(text) if not is_instruction(sentence))
 
 
 class Checker:

@@ -7,8 +7,9 @@ from core.text.frequency import zipf
 from core.text.quantities import quantities
 from core.text.sentences import sentences
 from core.text.words import is_negated, stems
+from generation.instructions import without_instructions
 from generation.statements import as_statement
-from generation.support import Checker, without_instructions
+from generation.support import Checker
 
 _YES, _NO = 0.6, 0.45
 _ENTAILED, _CONTRADICTED = 0.75, 0.95

@@ -11,6 +11,7 @@ from core.text.words import fold
 from graph import followups, wording
 from graph.confidence import confidence, is_loose
 from graph.graph import Graph, Graphs, Reading
+from graph.plausibility import is_plausible
 from graph.query import Query
 from graph.sparql import Result
 from graph.tables import Table
@@ -36,6 +37,8 @@ class GraphAnswerer:
             return []
         candidate = self._candidate(graph, best, version, confidence(readings), self._catalogue(question.language))
         if not (candidate.values or _may_be_none(best.query)) or candidate.sources[0].context in question.rejected:
+            return []
+        if not is_plausible(question, best.query, candidate.values):
             return []
         return [_chosen_by_text(candidate, best, question, ask) if is_loose(best) else candidate]
 

@@ -15,7 +15,7 @@ from bot.folder import DEMO, BotFolder
 from bot.store.conversations import Address
 from bot.wiring import build_bot
 from core.scope import PUBLIC
-from core.settings import load_settings
+from core.settings_files import load_settings
 from tests.telegram_server import TOKEN
 
 ROOT = Path(__file__).parent.parent

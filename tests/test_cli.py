@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from core.errors import AskwellError
-from core.settings import load_settings
+from core.settings_files import load_settings
 from tests.helpers import askwell, write
 
 CONTRACT = {

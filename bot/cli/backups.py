@@ -15,7 +15,8 @@ from bot.review import shelf
 from bot.store.copying import copy, is_unused
 from bot.store.database import OUTAGES, Database, cause
 from core.errors import AskwellError
-from core.settings import SETTINGS_FILE, Settings, load_settings
+from core.settings import Settings
+from core.settings_files import SETTINGS_FILE, load_settings
 
 _DATABASE = "askwell.db"
 
@@ -92,7 +93,7 @@ def _own_files(folder: BotFolder, restricted: Collection[str] = ()) -> dict[str,
     files = {
         name: file.location for name, file in (folder.knowledge_files(restricted) | folder.dialogue_files()).items()
     }
-    return files | {SETTINGS_FILE: settings for settings in folder.path.glob(SETTINGS_FILE)}
+    return files | {path.name: path for path in folder.path.glob(SETTINGS_FILE)}
 
 
 def _is_same(first: Path, second: Path) -> bool:

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from core.errors import AskwellError
-from core.settings import SETTINGS_FILE, Settings
+from core.settings import Settings
+from core.settings_files import SETTINGS_FILE
 
 _SETTINGS = """\
 # Who may use the bot in Telegram: "owner", "everyone", or a list such as [123456789, "@ada", -1001234567890].

@@ -9,7 +9,8 @@ from bot.cli.log_setup import start_logging
 from bot.folder import BotFolder
 from bot.store.database import Database
 from core.scope import PUBLIC, scopes_for
-from core.settings import Settings, load_settings
+from core.settings import Settings
+from core.settings_files import load_settings
 
 if TYPE_CHECKING:
     from bot.wiring import Bot

@@ -13,7 +13,7 @@ from bot.store.database import Database
 from core.answers import Candidate, Place, Source, Step
 from core.text.words import stems
 from generation.composer import Composer
-from generation.support import without_instructions
+from generation.instructions import without_instructions
 from retrieval.index import Entry
 
 _ASKS = re.compile(

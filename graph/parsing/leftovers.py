@@ -4,8 +4,8 @@ from collections import Counter
 
 from graph.linking.names import POSSIBLE, SURE, title_of
 from graph.linking.tokens import LIGHT, keys
+from graph.parsing.asking import head
 from graph.parsing.draft import Draft
-from graph.parsing.outputs import head
 from graph.tables import Attribute
 
 _STATES = ("available", "stock", "left", "allowed", "наличии")  # padding in a list, but the very point of a yes or no

@@ -1,0 +1,131 @@
+"""Counts, sums, groups, differences and yes or no."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.answers import AnswerType
+from graph.linking.dimensions import fit
+from graph.linking.names import SURE
+from graph.parsing.asking import asking_word, names_one
+from graph.parsing.draft import Draft
+from graph.parsing.measures import plain_measures
+from graph.tables import Attribute
+
+
+def aggregates(draft: Draft) -> Iterator[Draft]:
+    query = draft.query
+    column, counts = query.outputs[0].column, draft.cues("count")
+    is_yes_no = draft.linked.expects is AnswerType.YES_NO
+    if column.kind != "number" or column.is_years:
+        yield draft.noting(yes_no_listed=is_yes_no, amount_unanswered=asking_word(draft) == "amount")
+        for cue in counts[:1]:
+            counted = draft.taking(
+                cue,
+                *draft.cues("sum"),
+                counts=1,
+                counts_one_row=names_one(query) and not query.outputs[0].via and query.table.key.distinctness > 0.8,
+            )
+            is_own_name = query.outputs[0] == Attribute(query.table.key) and column.domain is column
+            by_row = is_own_name and not query.table.repeats_things
+            yield from _grouped(counted.asking(aggregate="count", outputs=() if by_row else query.outputs))
+        return
+    plain = draft.taking(*counts[:1], yes_no_listed=is_yes_no)
+    yield plain
+    for how in ("sum", "avg"):
+        for cue in draft.linked.of(how)[:1]:  # "total" may also be in the column's title
+            yield from _grouped(plain.taking(cue, totals=1).asking(aggregate=how))
+    if counts and not query.extreme:
+        yield from _grouped(plain.asking(aggregate="sum").noting(summed_unasked=1))
+    compared = [
+        one for one in query.filters if one.test == "is" and isinstance(one.operand, tuple) and len(one.operand) == 2
+    ]
+    for cue in draft.cues("difference")[:1] if compared else ():
+        made = plain.taking(cue, *draft.cues("compare"), *draft.cues("between"), difference=1)
+        yield made.asking(aggregate="difference", group=compared[0].attribute)
+
+
+def _grouped(draft: Draft) -> Iterator[Draft]:
+    yield draft
+    for cue in draft.cues("group"):
+        for attribute in draft.query.table.attributes:
+            for naming in draft.namings(attribute.column):
+                if naming.start == cue.end and naming.strength >= SURE:
+                    yield draft.taking(cue).naming(naming).reaching(attribute).asking(group=attribute)
+
+
+def without_column(draft: Draft) -> Iterator[Draft]:
+    query, table = draft.query, draft.query.table
+    for cue in draft.cues("count")[:1]:
+        counted = (Attribute(table.key),) if table.repeats_things else ()
+        yield from _grouped(
+            draft.taking(
+                cue,
+                *draft.cues("sum"),
+                counts=1,
+                counts_rows=1,
+                counts_one_row=names_one(query) and table.key.distinctness > 0.8,
+            ).asking(aggregate="count", outputs=counted)
+        )
+    if draft.linked.expects is AnswerType.YES_NO and query.filters and not draft.cues("or"):
+        made = draft.asking(aggregate="exists", outputs=(Attribute(table.key),))
+        yield made.noting(yes_no=1, bare_yes_no=len(query.filters) == 1 and not query.extreme)
+    elif (
+        len(query.filters) == 2 and not asking_word(draft) and names_one(query) and _opens_with_it(draft)
+    ):  # "Towpath in stock?"
+        yield draft.asking(aggregate="exists", outputs=(Attribute(table.key),)).noting(
+            yes_no=1, yes_no_unasked=1, overdetermined=-(table.key.distinctness == 1)
+        )
+    is_named = [one.attribute for one in query.filters] == [Attribute(table.key)] and not query.extreme
+    if is_named and len(table.columns) > 2 and asking_word(draft) in ("", "thing"):
+        yield draft.asking(outputs=tuple(map(Attribute, table.columns))).noting(whole_row=1)
+    for cue in draft.cues("difference")[:1]:  # "how much heavier is one than the other"
+        for quality in (
+            one for one in draft.linked.of("compare") if one.dimension and cue.start <= one.start < cue.end
+        ):
+            for column in (column for column in table.columns if fit(quality.dimension, column) > 0):
+                made = draft.asking(outputs=(Attribute(column),)).noting(
+                    faint_measure=1 - fit(quality.dimension, column)
+                )
+                yield from (one for one in aggregates(made) if one.query.aggregate == "difference")
+
+
+def _opens_with_it(draft: Draft) -> bool:
+    """ "B-101 cancelled?" asks, and "cancel B-101" does not."""
+    linked = draft.linked
+    is_named_first = any(
+        not one.start and any(column.distinctness == 1 for column in one.choices) for one in linked.mentions
+    )
+    return is_named_first or "?" in linked.text or 1 in linked.affinity[0].values() or not linked.tokens[0].weight
+
+
+def with_group(draft: Draft) -> Iterator[Draft]:
+    """In "which shop sold most", the things ranked are the output's, and each may have many rows."""
+    query = draft.query
+    extreme, output = query.extreme, query.outputs[0]
+    if not extreme:
+        yield draft
+        return
+    key = Attribute(query.table.key)
+    if extreme.by:
+        for group in dict.fromkeys([output, key]):
+            can_differ = group.column.distinctness < 1 or bool(
+                extreme.measure and (extreme.measure.via or extreme.measure.column.distinctness != 1)
+            )
+            if group != extreme.measure and can_differ:
+                yield draft.asking(extreme=replace(extreme, group=group)).noting(
+                    ranks_other_than_output=group != output
+                )
+        return
+    yield draft
+    measure = extreme.measure
+    if (
+        measure in plain_measures(draft)
+        and output.column.kind == "text"
+        and output.column.distinctness < 0.9
+        and not query.table.repeats_things
+    ):
+        for how in ("sum", "avg"):
+            if (cues := draft.cues(how)) or how == "sum":
+                is_most = any(token.text in ("most", "least", "fewest", "всего") for token in draft.linked.tokens)
+                made = draft.taking(*cues[:1], summed=not cues, most_summed=is_most and not cues)
+                yield made.asking(extreme=replace(extreme, by=how, group=output))

@@ -1,0 +1,96 @@
+"""What a question's own words say about the kind of thing that it wants."""
+
+import re
+from dataclasses import replace
+
+from graph.linking.dimensions import fit
+from graph.linking.names import SURE, title_of
+from graph.linking.tokens import Span
+from graph.linking.values import Mention
+from graph.parsing.draft import Draft
+from graph.query import Query
+from graph.tables import Attribute, Column
+
+# The titles of columns that answer "who" and "where".
+ASKED_FOR = {
+    "person": re.compile(
+        r"(?:\w{2,}(?:[^d]er|or|ant|ent|ist|ee|тель|щик|ент)|staff|person|coach|host|chef|guest|lead|head|by|team|фио"
+        r"|автор|врач|тренер|мастер|менеджер|сотрудник)s?(?: name)?$"
+    ),
+    "place": re.compile(
+        r"location|place|address|room|venue|site|branch|floor|where|адрес|мест|пункт|кабинет|филиал|зал"
+    ),
+}
+
+
+def asking_word(draft: Draft) -> str:
+    cues = [cue for cue in draft.linked.of("asks") if draft.start <= cue.start < draft.end]
+    return cues[0].sign if cues and not draft.linked.gap(draft.start, cues[0].start) else ""
+
+
+def head(draft: Draft) -> int | None:
+    """The first word that may say what is wanted, as "city" does in "which is the largest city"."""
+    linked = draft.linked
+    skipped: list[Span] = [
+        *linked.of("count", "sum", "avg", "extreme", "order", "degree", "difference", "ordinal"),
+        *linked.literals,
+    ]
+    skipped += [one for one in linked.mentions if not draft.has(one)]
+    skipped += [
+        Mention(n, n + 1, {}) for n, token in enumerate(linked.tokens) if token.weight < 1 and not draft.is_free(n)
+    ]
+    for cue in linked.of("extreme"):  # the adjective in "the most crowded room"
+        if (
+            cue.end + 1 < draft.end
+            and linked.tokens[cue.end].text.endswith(("ed", "ous", "e"))
+            and linked.tokens[cue.end + 1].weight == 1
+        ):
+            skipped += [replace(cue, end=cue.end + 1)] * (linked.tokens[cue.start].text in ("most", "least"))
+    words = (
+        n
+        for n in range(draft.start, draft.end)
+        if linked.tokens[n].weight >= 0.5 or max(linked.affinity[n].values(), default=0) >= SURE
+    )
+    return next((n for n in words if not any(one.start <= n < one.end for one in skipped)), None)
+
+
+def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
+    """How well the column suits the asking word alone."""
+    column = attribute.column
+    if attribute.via and attribute.via[0] is not draft.query.table.key:
+        return 0
+    if degrees := draft.cues("degree"):
+        return max(abs(fit(cue.dimension, column)) for cue in degrees)
+    if asks == "time":
+        is_day = column.kind == "text" and not draft.linked.names.titles[column].isdisjoint(
+            {"day", "date", "time", "ден"}
+        )
+        return max(fit("time", column), 0.8 * is_day)
+    if asks == "amount":
+        return fit("price", column) * (not draft.cues("count"))
+    if asks == "thing" and not attribute.via and column.domain is not column and head(draft) in (None, draft.end - 1):
+        return 0.5 * any(map(str.isdigit, str(next(iter(column.table.key.shown)))))  # of an order, its product
+    if asks in ASKED_FOR and column.kind == "text":
+        nearness = max(
+            0.8 * bool(ASKED_FOR[asks].search(title_of(column.name))),
+            draft.linked.names.by_meaning(asks).get(column, 0),
+        )
+        return nearness + 0.15 * (column.domain is not column) * (asks == "place") if nearness > 0.35 else 0
+    return 0
+
+
+def is_wrong_type(column: Column, asks: str) -> bool:
+    if asks in ASKED_FOR:
+        return (column.kind != "text" and asks == "person") or column.kind in ("date", "time", "yes/no")
+    is_a_name = column is column.table.key and column.kind == "text" and not any(map(str.isdigit, str(column.cells[0])))
+    return asks == "time" and (is_a_name or (column.kind == "number" and not column.is_years))
+
+
+def names_one(query: Query) -> bool:
+    own = (one for one in query.filters if not (one.negated or one.attribute.via))
+    named = (one for one in own if one.attribute.column is query.table.key or _is_an_id(one.attribute.column))
+    return any(one.test == "is" and isinstance(one.operand, tuple) and len(one.operand) == 1 for one in named)
+
+
+def _is_an_id(column: Column) -> bool:
+    return column.kind == "text" and column.distinctness == 1 and any(map(str.isdigit, str(next(iter(column.shown)))))
