@@ -125,3 +125,15 @@ def test_rdf(tmp_path):
     person = Person(bot_in(tmp_path, {"knowledge/films.ttl": turtle}))
     assert person("what is the birth place of the director of Alien").values == ["South Shields"]
     assert person("longest film by Tarkovsky").values == ["Solaris"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        (["310", "1.200", "#DIV/0!"], [(310,), (1200,), ()]),
+        (["0.500", "1.200", "310"], [(0.5,), (1.2,), (310,)]),
+        (["310", "1.234"], [("310",), ("1.234",)]),
+    ],
+)
+def test_a_point_may_part_thousands(cells, read):
+    assert typed_column("Weight", cells, decimal_comma=False).cells == read

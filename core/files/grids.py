@@ -35,13 +35,10 @@ def data_sheet(grid: Sequence[Sequence[str]], name: str = "") -> Sheet | None:
     body = [
         (number, row) for number, row in body if row != header and not _TOTAL.fullmatch(next(filter(None, row), ""))
     ]
-    if (
-        body
-        and all(not cell or cell in CURRENCY_SIGNS or cell == "%" or unit_named(cell) for cell in body[0][1])
-        and not body[0][1][0]
-    ):
+    if body and all(map(_is_a_unit, filter(None, body[0][1]))) and not body[0][1][0]:
         header = [
-            f"{title} ({unit})" if unit else title for title, unit in zip_longest(header, body.pop(0)[1], fillvalue="")
+            f"{title} ({unit.strip('()[]')})" if unit.strip("–-") else title
+            for title, unit in zip_longest(header, body.pop(0)[1], fillvalue="")
         ]
     while body and _filled(body[-1][1]) == 1 and _FOOTNOTE.match("".join(body[-1][1])):
         body.pop()
@@ -59,6 +56,16 @@ def data_sheet(grid: Sequence[Sequence[str]], name: str = "") -> Sheet | None:
             sheet.rows.append([row[n] if n < len(row) else "" for n in used] + [section] * has_sections)
             sheet.numbers.append(number)
     return sheet if sheet.rows else None
+
+
+def _is_a_unit(cell: str) -> bool:
+    is_bracketed = re.fullmatch(r"[(\[][^\d]{1,12}[)\]]", cell)
+    return bool(
+        is_bracketed
+        or cell in CURRENCY_SIGNS
+        or re.fullmatch("[%–-]|[A-Z]{3}|pcs|units?|шт\\.?", cell)
+        or unit_named(cell)
+    )
 
 
 def _filled(row: Sequence[str]) -> int:

@@ -17,7 +17,7 @@ _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
 def read_markdown(path: Path) -> list[Block]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.add_render_rule("html_inline", _inline_html)
-    return html_blocks(parser.render(_FRONT_MATTER.sub("", read_text(path))))
+    return html_blocks(parser.render(_FRONT_MATTER.sub("", read_text(path).replace("\xa0", " "))))
 
 
 def _inline_html(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:

@@ -13,6 +13,7 @@ from core.text.words import fold
 from graph.tables import Column, Kind, Term
 
 _BLANK = {"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "н/д"}
+_BLANK |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#дел/0!", "#знач!", "#ссылка!", "#н/д"}
 _FLAGS = dict.fromkeys(("yes", "y", "true", "да", "есть", "✓"), 1.0) | dict.fromkeys(("no", "n", "false", "нет"), 0.0)
 _FREE = {"free", "none", "бесплатно", "нет"}
 CURRENCIES = CURRENCY_SIGNS | {
@@ -88,10 +89,27 @@ def _typed(name: str, texts: list[str], decimal_comma: bool) -> tuple[Kind, dict
         and mostly(lambda text: _NUMBER.fullmatch(text) or text in _FREE or re.fullmatch(r"\d+[-–]\d", text))
         and any(map(_NUMBER.fullmatch, texts))
     ):
+        if not decimal_comma and (grouped := _perhaps_thousands(texts)):
+            if not any(text.endswith("0") for text in grouped):  # nobody pads some numbers with zeros and not others
+                return (
+                    "text",
+                    {},
+                    "",
+                    f"the point in {grouped[0]} could mark decimals or thousands; write thousands without it",
+                )
+            decimal_comma = True
         return _numbers(
             name, texts, decimal_comma and not any(re.search(r"\d\.\d\d?(?![\d.,])", text) for text in texts)
         )
     return "text", {}, "", ""
+
+
+def _perhaps_thousands(texts: list[str]) -> list[str]:
+    """Such as 1.200, in a column of whole numbers in the hundreds."""
+    digits = [found["digits"] for text in texts[:_SAMPLE] if (found := _NUMBER.fullmatch(text))]
+    grouped = [one for one in digits if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", one)]
+    rest = set(digits) - set(grouped)
+    return grouped if all(re.fullmatch(r"\d{1,3}", one) for one in rest) and any(len(one) == 3 for one in rest) else []
 
 
 def _dates(texts: list[str]) -> tuple[Kind, dict[str, Term], str, str]:
