@@ -78,7 +78,7 @@ def judge(folder: Path, size: int, weight: float, models: Models, asked: list[di
         knowledge = Knowledge(folder / "knowledge", [], Path(state), models)
         knowledge.update()
         answerers = [
-            faq.FaqAnswerer(knowledge, models.reranker),
+            faq.FaqAnswerer(knowledge, models.reranker, may_hurry=False),
             documents.DocumentAnswerer(knowledge, models.reader, models.reranker),
         ]
 
@@ -111,10 +111,12 @@ def model_of(candidate: Candidate) -> str:
 
 def fit(cases: list[Judged]) -> dict[str, dict[str, float]]:
     weights = {}
-    for model in sorted({row[0] for case in cases for row in case.candidates}):
-        examples = [(*row[1:], case.weight) for case in cases for row in case.candidates if row[0] == model]
+    for model in [*sorted({row[0] for case in cases for row in case.candidates}), faq.QUICK]:
+        judged_by = "faq" if model == faq.QUICK else model
+        examples = [(*row[1:], case.weight) for case in cases for row in case.candidates if row[0] == judged_by]
         signals, labels, sample_weights = zip(*examples, strict=True)
-        names = sorted(signals[0].keys() - {"casual", "foreign"})
+        names = sorted(signals[0].keys() - {"casual", "foreign", "english"})
+        names = [name for name in names if model != faq.QUICK or "relevance" not in name]
         while True:
             table = [[row[name] for name in names] for row in signals]
             fitted = LogisticRegression(C=10, max_iter=1000).fit(table, labels, np.array(sample_weights))

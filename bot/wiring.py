@@ -84,7 +84,8 @@ class Bot:
         """Ahead of the first question, for commands that keep running."""
         for embedder in [*(self.knowledge.embedders() if self.knowledge.search.files else []), *self.parser.embedders]:
             embedder.load()
-        self.graphs.seen_with(PUBLIC)
+        if graph := self.graphs.seen_with(PUBLIC):
+            graph.names.prepare()
         if any(file.language == "en" and file.passages + file.pairs for file in self.knowledge.search.files.values()):
             self.models.reranker.load()
             self.models.reader.load()
@@ -115,17 +116,18 @@ def build_bot(
     composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=settings.generate)
     graphs = Graphs(knowledge.table_files, knowledge.index.sheets, teaching, models)
     corrected = CorrectionAnswerer(corrections, knowledge, models.reranker)
+    tables = GraphAnswerer(graphs, say.in_)
     answerers: list[Answerer] = [
         SentDocumentAnswerer(files.library, models),
         corrected,
         FaqAnswerer(knowledge, models.reranker),
         OutsideAnswerer(teaching.outside),
-        GraphAnswerer(graphs, say.in_),
+        tables,
         ComparisonAnswerer(composer),
         DocumentAnswerer(knowledge, models.reader, models.reranker),
         TwoPartAnswerer(),
     ]
-    finder = Finder(Router(answerers, settings.min_confidence), knowledge, corrections, files, graphs)
+    finder = Finder(Router(answerers, settings.min_confidence), knowledge, corrections, files, tables)
     questions = Questions(finder, composer, settings.contact)
     small_talk = SmallTalk(settings, knowledge.index.questions)
     about_last_answer = AboutLastAnswer(questions, finder)

@@ -25,10 +25,10 @@ _EXPECTING_YES = re.compile(r"^(do|does|did|is|are|was|were|has|have)n['’]?t\b
 
 class GraphAnswerer:
     def __init__(self, graphs: Graphs, catalogue: Callable[[str], wording.Say]) -> None:
-        self._graphs, self._catalogue = graphs, catalogue
+        self.graphs, self._catalogue = graphs, catalogue
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
-        graph = self._graphs.seen_with(question.scopes)
+        graph = self.graphs.seen_with(question.scopes)
         if not graph or question.about_own_case or question.skips == "graph" or _A_SUM.search(question.text):
             return []
         text, version = named_version(_EXPECTING_YES.sub(r"\1", question.text), graph.tables)

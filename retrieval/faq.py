@@ -7,7 +7,9 @@ from retrieval.hits import Hit
 from retrieval.library import Library
 from retrieval.signals import common_signals, shortlist
 
+QUICK = "quick faq"  # the weights for an English entry that the reranker has not seen
 _MOST_JUDGED = 3
+_SURE_AT_A_GLANCE = 0.85
 _SAME_QUESTION, _CROWDED_FROM = 0.8, 0.5
 _CONTESTED, _CLEAR_LEAD = {"relevance", "title relevance", "title contrast", "title asked"}, 0.3
 _ANSWER_CHARACTERS_JUDGED = 250
@@ -16,8 +18,8 @@ _ANSWER_CHARACTERS_JUDGED = 250
 class FaqAnswerer:
     """Gives the operator's answer, as written, to a question that means the same as theirs."""
 
-    def __init__(self, library: Library, reranker: Reranker) -> None:
-        self._library, self._reranker = library, reranker
+    def __init__(self, library: Library, reranker: Reranker, *, may_hurry: bool = True) -> None:
+        self._library, self._reranker, self._may_hurry = library, reranker, may_hurry
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         hits = self._library.search.hits(question)
@@ -31,30 +33,44 @@ class FaqAnswerer:
             if hit.signals["title meaning"] > least_likeness
         ]
         judged = {hit: self._signals(hit, hits) for hit in near}
-        candidates = []
-        for hit, signals in judged.items():
-            others = [theirs for other, theirs in judged.items() if not is_parallel(hit, other)]
-            # An entry that only just beats another on some count may well be the wrong one of the two.
-            for name in signals.keys() & _CONTESTED:
-                signals[f"{name} lead"] = min([_CLEAR_LEAD, *(signals[name] - other.get(name, 0) for other in others)])
-            signals["crowded"] = max([0, *(other["title meaning"] - _CROWDED_FROM for other in others)])
-            candidates.append(_candidate(hit, hits, probability(calibration_for(signals), signals), signals))
-        return sorted(candidates, key=lambda candidate: -candidate.confidence)
+        quick = _weighed(judged, hits)
+        if not any(hit.query.english for hit in near) or (self._may_hurry and quick[0].confidence >= _SURE_AT_A_GLANCE):
+            return quick
+        return _weighed({hit: signals | self._relevance(hit) for hit, signals in judged.items()}, hits)
 
     def _signals(self, hit: Hit, hits: list[Hit]) -> dict[str, float]:
-        passage = hit.passage
-        signals = common_signals(hit, hits, passage.text)
-        signals["title asked"] = hit.query.share_asked(self._library.search.terms(passage.question))
-        if hit.query.english:
-            start, end = window(hit, _ANSWER_CHARACTERS_JUDGED)
-            pair = f"{passage.question} {passage.text[start:end]}"
-            signals["relevance"] = self._reranker.relevance(hit.query.question.text, pair) / 10
-            signals["title relevance"] = self._reranker.relevance(hit.query.question.text, passage.question) / 10
-        return signals
+        asked = hit.query.share_asked(self._library.search.terms(hit.passage.question))
+        return common_signals(hit, hits, hit.passage.text) | {"title asked": asked, "english": hit.query.english}
+
+    def _relevance(self, hit: Hit) -> dict[str, float]:
+        if not hit.query.english:
+            return {}
+        asked, title = hit.query.question.text, hit.passage.question
+        start, end = window(hit, _ANSWER_CHARACTERS_JUDGED)
+        return {
+            "relevance": self._reranker.relevance(asked, f"{title} {hit.passage.text[start:end]}") / 10,
+            "title relevance": self._reranker.relevance(asked, title) / 10,
+        }
+
+
+def _weighed(judged: dict[Hit, dict[str, float]], hits: list[Hit]) -> list[Candidate]:
+    candidates = []
+    for hit, own in judged.items():
+        others = [theirs for other, theirs in judged.items() if not is_parallel(hit, other)]
+        # An entry that only just beats another on some count may well be the wrong one of the two.
+        signals = own | {
+            f"{name} lead": min([_CLEAR_LEAD, *(own[name] - other.get(name, 0) for other in others)])
+            for name in own.keys() & _CONTESTED
+        }
+        signals["crowded"] = max([0, *(other["title meaning"] - _CROWDED_FROM for other in others)])
+        candidates.append(_candidate(hit, hits, probability(calibration_for(signals), signals), signals))
+    return sorted(candidates, key=lambda candidate: -candidate.confidence)
 
 
 def calibration_for(signals: dict[str, float]) -> str:
-    return "foreign faq" if signals["foreign"] else "faq" if "relevance" in signals else "multilingual faq"
+    if signals["english"]:
+        return "faq" if "relevance" in signals else QUICK
+    return "foreign faq" if signals["foreign"] else "multilingual faq"
 
 
 def _candidate(hit: Hit, hits: list[Hit], confidence: float, signals: dict[str, float]) -> Candidate:

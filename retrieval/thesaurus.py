@@ -7,7 +7,7 @@ import numpy as np
 
 from core.models.embedder import Embedder
 from core.text.words import stem
-from retrieval.vectors import as_bytes, cosines
+from retrieval.vectors import as_bytes, as_floats, cosines
 
 _MOST_AKIN = 6
 # The cosines at which two words begin to be akin, and are as good as the same. Multilingual vectors lie closer.
@@ -17,6 +17,7 @@ ENGLISH_RANGE, MULTILINGUAL_RANGE = (0.45, 0.8), (0.7, 0.95)
 class Thesaurus:
     def __init__(self, rows: Sequence[tuple[str, bytes]], embedder: Embedder, akin_range: tuple[float, float]) -> None:
         self._words = [word for word, _ in rows]
+        self._numbers = {word: number for number, word in enumerate(self._words)}
         self._matrix = np.frombuffer(b"".join(data for _, data in rows), np.int8)
         self._embedder, self._range = embedder, akin_range
         self.akin = lru_cache(maxsize=4096)(self._akin)
@@ -25,7 +26,8 @@ class Thesaurus:
         """Stems, each with a likeness from 0 to 1."""
         if not self._words or not word.isalpha():
             return {}
-        closeness = cosines(self._matrix.reshape(len(self._words), -1), self._embedder.embed(word))
+        rows, own = self._matrix.reshape(len(self._words), -1), self._numbers.get(word)
+        closeness = cosines(rows, self._embedder.embed(word) if own is None else as_floats(rows[own]))
         low, high = self._range
         near = np.flatnonzero(closeness > low)
         nearest = near[np.argsort(closeness[near])[-_MOST_AKIN:]]

@@ -29,7 +29,7 @@ def pack(passage: Passage, embedder: Embedder) -> bytes:
 
 
 def unpack(data: bytes) -> Floats:
-    return _as_floats(_split("", data).rows, int.from_bytes(data[:2]))
+    return as_floats(np.frombuffer(_split("", data).rows, np.int8).reshape(-1, int.from_bytes(data[:2])))
 
 
 def _split(scope: str, data: bytes) -> Embedded:
@@ -91,7 +91,7 @@ class Vectors:
         )
 
     def of(self, passage_id: int) -> Floats | None:
-        return _as_floats(found.rows, self._width) if (found := self._passages.get(passage_id)) else None
+        return as_floats(self._joined([found.rows])) if (found := self._passages.get(passage_id)) else None
 
     def _joined(self, rows: Iterable[bytes]) -> np.ndarray:
         return np.frombuffer(b"".join(rows), np.int8).reshape(-1, self._width)
@@ -109,8 +109,8 @@ def as_bytes(vectors: Floats) -> np.ndarray:
     return np.clip(np.rint(vectors * _SCALE), -127, 127).astype(np.int8)
 
 
-def _as_floats(rows: bytes, width: int) -> Floats:
-    return np.divide(np.frombuffer(rows, np.int8).reshape(-1, width), _SCALE, dtype=np.float32)
+def as_floats(rows: np.ndarray) -> Floats:
+    return np.divide(rows, _SCALE, dtype=np.float32)
 
 
 def cosines(rows: np.ndarray, vector: Floats) -> np.ndarray:

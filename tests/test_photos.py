@@ -175,7 +175,7 @@ def test_a_sent_document_stays_in_its_conversation_until_forgotten(shop, user):
     user("/forget")
     assert "950" not in user("how much is the deposit for the flat").text
     assert not any(b"950 pounds" in file.read_bytes() for file in shop.folder.state().iterdir() if file.is_file())
-    with closing(sqlite3.connect(shop.folder.database())) as database:
+    with closing(sqlite3.connect(shop.database.name)) as database:
         assert not database.execute("SELECT * FROM sent_files WHERE kind = 'document'").fetchall()
 
 

@@ -1,5 +1,7 @@
 """The commands' arguments. Each imports its work only when it runs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -124,6 +126,8 @@ app.add_typer(access.tokens, name="token")
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may not have every letter
+    gc.set_threshold(50_000, 20, 100)  # the default walks all of the imported modules and indexes, again and again
+    atexit.register(gc.freeze)  # and would do so once more on the way out
     try:
         app()
     except AskwellError as error:

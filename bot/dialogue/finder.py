@@ -8,7 +8,7 @@ from bot.dialogue.turn import Turn
 from core.answers import Candidate, Question
 from core.text.script import language_of
 from core.text.words import content_words, stem, stems
-from graph.graph import Graphs
+from graph.answerer import GraphAnswerer
 from nlu.facts import CONTACT_DETAILS, with_facts
 from nlu.followups.context import Reading
 from nlu.followups.phrases import is_light
@@ -35,10 +35,10 @@ class Attempt:
 
 class Finder:
     def __init__(
-        self, router: Router, knowledge: Knowledge, corrections: Library, files: SentFiles, graphs: Graphs
+        self, router: Router, knowledge: Knowledge, corrections: Library, files: SentFiles, tables: GraphAnswerer
     ) -> None:
         self.router, self._knowledge, self._files = router, knowledge, files
-        self._corrections, self._graphs = corrections, graphs
+        self._corrections, self._tables = corrections, tables
 
     def best_attempt(self, turn: Turn, text: str) -> Attempt:
         """History is used only where the question needs it, so it cannot spoil a new one."""
@@ -93,7 +93,7 @@ class Finder:
         if language_of(text) not in ("en", "ru"):
             return text
         own, *others = (library.search.speller(turn.message.scopes) for library in self.libraries(turn))
-        return own.correct(text, [*others, self._graphs.seen_with(turn.message.scopes) or ()])
+        return own.correct(text, [*others, self._tables.graphs.seen_with(turn.message.scopes) or ()])
 
     def libraries(self, turn: Turn) -> list[Library]:
         return [self._knowledge, self._corrections, *filter(None, map(self._files.library, turn.state.documents))]
@@ -112,7 +112,12 @@ class Finder:
         return bool(self.best_attempt(turn, turn.text).accepted)
 
     def is_for_tables(self, turn: Turn) -> bool:
-        return bool(self._graphs.seen_with(turn.message.scopes)) and _is_computed(self.best_attempt(turn, turn.text))
+        """Most requests are nothing to the tables, and then no other answerer need be asked."""
+        may_follow_up = turn.state.last and turn.state.last.selection
+        is_possible = may_follow_up or self.router.accepted(
+            self._tables.answer(self.analysed(turn, turn.text), self.router.best)
+        )
+        return bool(is_possible) and _is_computed(self.best_attempt(turn, turn.text))
 
     def topics_near(self, question: Question) -> list[str]:
         return nearest_topics(self._knowledge.search.hits(question))

@@ -19,13 +19,17 @@ class Embedder(Network):
         super().__init__(name, budget)
         # Intents, entities, FAQ and documents all embed the same message.
         self._cached_run = lru_cache(maxsize=64)(self._run)
+        self._cached_vector = lru_cache(maxsize=2048)(self._vector)
 
     def tokens(self, text: str) -> tuple[Encoding, Floats]:
         """A vector for each token, in its context."""
         return self._cached_run(text)
 
     def embed(self, text: str) -> Floats:
-        return unit(self.tokens(text)[1].mean(axis=0))
+        return self._cached_vector(text)
+
+    def _vector(self, text: str) -> Floats:
+        return unit(self.tokens(text)[1].sum(axis=0))
 
     def embed_many(self, texts: Sequence[str]) -> Floats:
         """Several times as fast on very short texts, but each vector varies a little with its neighbours."""

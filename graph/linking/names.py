@@ -52,6 +52,10 @@ class Names:
     def __contains__(self, word: object) -> bool:
         return key(str(word)) in self._known
 
+    def prepare(self) -> None:
+        self._vectors(self._models.english if self._is_english else self._models.multilingual)
+        wordnet.related("word")
+
     def _major_words(self, column: Column) -> set[str]:
         title = set(keys(title_of(re.sub(r"\(.*\)", "", column.name))))
         return {word for word in title - _MINOR if word.isalnum()} or title

@@ -57,7 +57,9 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
         if typed:
             made = made.taking(*made.cues("degree"))
         for naming in namings:
-            is_a_state = naming.start > 1 and linked.tokens[naming.start - 1].text in ("in", "в") and not named_rows
+            is_a_state = (
+                naming.start > 1 and linked.tokens[naming.start - 1].text in ("in", "в") and not names_one(query)
+            )
             if is_a_state and column.kind == "number" and not (asks or draft.cues("count", "sum", "avg", "extreme")):
                 continue  # "helmets in stock" asks for helmets
             yield (named := made.naming(naming, guessed_output=1 - naming.strength, range_echo=is_a_state and not asks))
