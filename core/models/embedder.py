@@ -19,7 +19,7 @@ class Embedder(Network):
         super().__init__(name, budget)
         # Intents, entities, FAQ and documents all embed the same message.
         self._cached_run = lru_cache(maxsize=64)(self._run)
-        self._cached_vector = lru_cache(maxsize=2048)(self._vector)
+        self._cached_vector = lru_cache(maxsize=256)(self._vector)
 
     def tokens(self, text: str) -> tuple[Encoding, Floats]:
         """A vector for each token, in its context."""

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from core.text.words import fold
 
@@ -25,6 +26,7 @@ NUMERIC = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def month_named(word: str) -> int | None:
     return next((number for number, pattern in enumerate(MONTHS, 1) if re.fullmatch(pattern, word)), None)
 

@@ -54,6 +54,7 @@ def _senses(word: str, part: str) -> list[int]:
     return []
 
 
+@lru_cache(maxsize=4096)
 def _synset(part: str, offset: int) -> tuple[list[str], list[int]]:
     """Its words, and its hypernyms' offsets."""
     with (_folder() / f"data.{part}").open("rb") as file:
