@@ -51,7 +51,7 @@ def test_tasks(customer, question, value):
     ["75*57 size", "75*57", "what is 24/7", "is it 20% off", ("how do I solve "
     "this problem"), "shortest route to your shop",
      "how many days for delivery", "what is __import__('os').getpid()",
-     "how many solutions do you offer", "2 kg in stock"],
+     "how many solutions do you offer", "2 kg in stock", "how many dollars are in a pound"],
 )  # fmt: skip
 def test_what_is_no_task(text):
     assert solved(text) is None

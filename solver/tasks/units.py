@@ -30,7 +30,7 @@ def _parts(text: str) -> tuple[str, str, str | None]:
         text = re.sub(r"(?<![A-Za-z])([KMG])b\b", r"\1bit", text)
     text = re.sub(r"\bto (?=(?:в|во|to|in|into) )", "", ungrouped(text))  # the reply to "into which unit?"
     if found := _HOW_MANY.match(text):
-        return found[2] or "1", found[3], found[1]
+        return (found[2] or "1", found[3], found[1]) if unit_named(found[1]) else ("", "", None)
     found = _GIVEN.match(text)
     is_asked = found and (found[3] or re.search("convert|переве", text, re.IGNORECASE))
     return (
