@@ -55,7 +55,7 @@ class LocalParser:
     def _recognise(self, text: str, trained: Trained) -> Parse:
         if (builtin := builtin_intent(text)) and not trained.stand_ins.get(builtin):  # nothing of theirs can claim it
             return Parse()
-        ranking, likeness = trained.classifier.rank(self._speller.correct(text), self.embedders)
+        ranking, likeness = self._rank(text, trained)
         intent, confidence = ranking[0]
         needed, said_as = _ACCEPTED, mood(text)
         is_new_mood = (intent, said_as) not in trained.moods
@@ -77,6 +77,12 @@ class LocalParser:
         lenders = [accepted] if accepted else names[:2]
         entities = trained.tagger.find(text, lenders, self.embedders[0], least_chance) if trained.tagger else []
         return Parse(accepted, confidence, ranking[:_RANKED], entities, likeness)
+
+    def _rank(self, text: str, trained: Trained) -> tuple[list[tuple[str, float]], float]:
+        """Mending a typo may confirm the intent, but not change it: the odd word is as often a name."""
+        typed, mended = trained.classifier.rank(text, self.embedders), self._speller.correct(text)
+        again = trained.classifier.rank(mended, self.embedders) if mended != text else typed
+        return again if again[0][0][0] == typed[0][0][0] and again[1] > typed[1] else typed
 
     def _merged(self, text: str, learned: list[Entity], today: date) -> list[Entity]:
         """Lists know a value's name, built-ins its normal form, and the tagger its role."""
