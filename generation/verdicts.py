@@ -6,13 +6,14 @@ from core.models.writer import Writer
 from core.text.frequency import zipf
 from core.text.quantities import quantities
 from core.text.sentences import sentences
-from core.text.words import is_negated, stems
+from core.text.words import content_words, is_negated, stem, stems
 from generation.instructions import without_instructions
 from generation.statements import as_statement
 from generation.support import Checker
 
 _YES, _NO = 0.6, 0.45
 _ENTAILED, _CONTRADICTED = 0.75, 0.95
+_RARE_WORD = 4.3
 _EXCLUDES = re.compile(r"\b(?:only|except|other than|apart from|but|forbidden|prohibited|banned)\b", re.IGNORECASE)
 _UNSETTLED = re.compile(r"\b(?:or|if|unless)\b", re.IGNORECASE)
 
@@ -42,6 +43,8 @@ def verdict(question: str, evidence: str, writer: Writer, checker: Checker) -> t
             asked.intersection(stems(evidence)), key=lambda word: (stems(evidence).count(word), zipf(word)), default=""
         )
         relevant = [one for one in relevant if subject in stems(one) and (is_negated(one) or _EXCLUDES.search(one))]
+        if not {stem(word) for word in content_words(question) if zipf(word) < _RARE_WORD} <= set(stems(evidence)):
+            relevant = list(filter(_EXCLUDES.search, relevant))  # a rule for dogs denies nothing about rabbits
     if not relevant or (_UNSETTLED.search(relevant[0].replace(" or ", " ")) and not _UNSETTLED.search(question)):
         return None
     chance = unchecked_chance(question, evidence, writer)

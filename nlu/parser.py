@@ -53,8 +53,6 @@ class LocalParser:
         return replace(parse, entities=self._merged(text, parse.entities, datetime.now().astimezone().date()))
 
     def _recognise(self, text: str, trained: Trained) -> Parse:
-        if (builtin := builtin_intent(text)) and not trained.stand_ins.get(builtin):  # nothing of theirs can claim it
-            return Parse()
         ranking, likeness = self._rank(text, trained)
         intent, confidence = ranking[0]
         needed, said_as = _ACCEPTED, mood(text)
@@ -66,7 +64,7 @@ class LocalParser:
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
         is_refused = is_new_mood and said_as == "refusal"  # "don't call me"
         accepted = intent if confidence >= needed and is_legible and not is_refused else None
-        if confidence < 1 and builtin:
+        if confidence < 1 and (builtin := builtin_intent(text)):
             # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.
             theirs = trained.stand_ins.get(builtin, [])
             accepted = accepted if accepted in theirs else next(iter(theirs), None)

@@ -1,14 +1,10 @@
 """Putting a question to the answerers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from math import exp
 
 from core.answers import Answerer, Candidate, Question
-from core.calibration import weights
 
 _SURE, _LIKELY = 0.85, 0.65
-ROUTER = "router"
 
 
 class Router:
@@ -20,7 +16,7 @@ class Router:
         """Best first. The answerers are asked from the cheapest on, until one is sure."""
         found: list[Candidate] = []
         for answerer in self._answerers:
-            found += map(_on_one_scale, answerer.answer(question, self.best))
+            found += answerer.answer(question, self.best)
             firm = [candidate for candidate in found if not candidate.yields]
             best = max((candidate.confidence for candidate in firm), default=0)
             found = firm if best >= max(_LIKELY, self.min_confidence) else found
@@ -33,9 +29,3 @@ class Router:
 
     def accepted(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         return [candidate for candidate in candidates if candidate.confidence >= self.min_confidence]
-
-
-def _on_one_scale(candidate: Candidate) -> Candidate:
-    """Each answerer was calibrated alone. benchmarks/mixed.py fits how their odds shift beside each other."""
-    raised = candidate.confidence * exp(weights(ROUTER).get(candidate.route, 0))
-    return replace(candidate, confidence=raised / (raised + 1 - candidate.confidence))
