@@ -15,10 +15,10 @@ from generation.instructions import is_instruction, without_instructions
 from generation.llm import Llm
 from generation.support import Checker
 from generation.verdicts import verdict
+from generation.wording import CERTAIN_ENOUGH
 
 Draft = Callable[[str], None]  # shows the reply so far
 
-_SURE_ENOUGH = 0.65  # a hedged answer is not put into firmer words
 _SENTENCE_TOKENS, _SUMMARY_TOKENS = 40, 48
 _WORD_IT = (
     "You word answers for a support bot. Answer the question in one or two short sentences, in the language of the "
@@ -50,7 +50,9 @@ class Composer:
         for sentence in filter(is_instruction, sentences(answer.text)) if answer.route == "documents" else ():
             rest = answer.text.replace(f"{sentence} ", "").replace(sentence, "").strip()
             answer = replace(answer, text=rest or answer.text)
-        if answer.route != "documents" or answer.conflicts or answer.confidence < _SURE_ENOUGH:
+        if (
+            answer.route != "documents" or answer.conflicts or answer.confidence < CERTAIN_ENOUGH
+        ):  # a hedge stays a hedge
             return answer
         source = answer.sources[0]
         is_english = self._enabled and question.language == "en" and source.language in ("", "en")

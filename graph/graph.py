@@ -1,12 +1,14 @@
 """The tables that one audience may see, loaded and ready to be asked."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from core import limits
 from core.answers import AnswerType
 from core.files.blocks import Sheet
 from core.models.registry import Models
@@ -67,12 +69,15 @@ class Graph:
 
     def readings(self, text: str, expects: AnswerType, earlier: Earlier, today: date, most: int = 5) -> list[Reading]:
         """Best first. The likeliest drafts are run, since a result is evidence too."""
+        deadline = time.monotonic() + limits.TABLE_SECONDS
         linked = Linked(text, expects, self.values, self.names, self._taught, earlier, today)
         drafts = Search(linked, self.tables).drafts() if linked.is_anchored else []
         found: list[Reading] = []
         for draft in drafts[:most]:
             if most <= 5 and found and draft.score < max(one.draft.score for one in found) - _WORTH_RUNNING:
                 break
+            if time.monotonic() > deadline:  # the best of only some readings may be the wrong one
+                return []
             if all(draft.query != one.query for one in found):
                 with suppress(TooLargeError):
                     found.append(_with_result(draft, self.store.run(draft.query)))

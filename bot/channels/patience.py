@@ -27,7 +27,7 @@ async def persistently(
         pause = min(_LONGEST_PAUSE, 2 * pause)
 
 
-async def stored(action: Callable[..., Result], *arguments: object) -> Result:
+async def in_database(action: Callable[..., Result], *arguments: object) -> Result:
     """A call to the database, off the event loop, however long the database is away."""
     return await persistently(lambda: asyncio.to_thread(action, *arguments))
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 
-from bot.channels.patience import Bell, finish, persistently, stored
+from bot.channels.patience import Bell, finish, in_database, persistently
 from bot.channels.threads import MEDIA_TURNS_AT_ONCE, TEXT_TURNS_AT_ONCE
 from bot.store.database import OUTAGES
 from bot.store.inbox import CLAIM_SECONDS, ClaimLostError, Inbox
@@ -31,7 +31,7 @@ class Worker:
         try:
             while True:
                 kinds = self._kinds_with_room()
-                if kinds and (incoming := await stored(self._inbox.claim, kinds, list(self._in_hand))):
+                if kinds and (incoming := await in_database(self._inbox.claim, kinds, list(self._in_hand))):
                     await self._start(incoming)
                 else:
                     await self._bell.wait()
@@ -61,14 +61,14 @@ class Worker:
     async def _work(self, number: int, incoming: Incoming) -> None:
         try:
             if incoming.attempts > 2 * _TRIES:  # even the apology fails, and the conversation must go on
-                await stored(self._inbox.drop, incoming)
+                await in_database(self._inbox.drop, incoming)
             else:
                 await persistently(partial(self._set_aside if incoming.attempts > _TRIES else self._handle, incoming))
         except ClaimLostError:
             log.warning("A message was taken over by another worker", extra={"update": incoming.key})
         except Exception:
             log.exception("A message failed", extra={"update": incoming.key, "attempt": incoming.attempts})
-            await stored(partial(self._inbox.release, [number], has_failed=True))
+            await in_database(partial(self._inbox.release, [number], has_failed=True))
         del self._in_hand[number]
         self._bell.ring()
 

@@ -107,9 +107,9 @@ def _index(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
     if not found:
         yield "note", f"There are no files in {folder.knowledge}. Put documents, FAQ files or tables there."
     elif len(current) < len(found):
-        yield "note", f"{len(found) - len(current)} files are new or changed. `askwell index` reads them."
+        yield "note", f"Files new or changed: {len(found) - len(current)}. `askwell index` reads them."
     else:
-        yield "ok", f"{sum(not file.problem for file in current)} files are indexed."
+        yield "ok", f"Files indexed: {sum(not file.problem for file in current)}."
     yield from (("FAIL", f"{file.path} is skipped: {file.problem}.") for file in current if file.problem)
 
 

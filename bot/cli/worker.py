@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from bot.channels.patience import stored
+from bot.channels.patience import in_database
 from bot.channels.telegram.connection import Connection, connect
 from bot.channels.telegram.service import Telegram
 from bot.channels.threads import TurnThreads
@@ -65,7 +65,7 @@ def _run(folder: BotFolder, own: Settings, database: Database, kinds: Collection
 
 async def _work(bot: Bot, connection: Connection, kinds: Collection[str], setup: Json) -> None:
     async def watch_the_setup() -> None:
-        while await stored(mirror.setup, bot.database) == setup:  # noqa: ASYNC110  (another machine changes it)
+        while await in_database(mirror.setup, bot.database) == setup:  # noqa: ASYNC110  (another machine changes it)
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
         raise _SetupChangedError
 

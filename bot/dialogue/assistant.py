@@ -59,8 +59,8 @@ class Assistant:
             announce = cache(lambda: message.notify(turn.say("fetching")))
             with announcing_downloads(announce), recording(turn.trace.setdefault("timings", {})):
                 recall_replied_message(self._database, turn)
-                receipt = self._intake(turn)
-                reply = self._handoffs.relay(turn) or receipt or self._decide(turn)
+                about_files = self._intake(turn)
+                reply = self._handoffs.relay(turn, about_files) or about_files or self._decide(turn)
                 reply.speech = self._speech(turn, reply)
         except OUTAGES:
             raise

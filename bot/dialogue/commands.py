@@ -11,6 +11,7 @@ from bot.store import personal_data
 from bot.store.database import Database
 from nlu.builtin import Builtin
 
+COMMANDS = ("ask", "help", "reset", "cancel", "person", "profile", "export", "forget")  # in the order of the menu
 # These go on as built-in intents, so that the operator's own script for them can take them.
 _AS_INTENTS = {"start": Builtin.GREET, "help": Builtin.HELP, "cancel": Builtin.CANCEL, "person": Builtin.HUMAN}
 
@@ -25,9 +26,8 @@ class Commands:
         }
 
     def __call__(self, turn: Turn) -> Reply | None:
-        if not turn.text.startswith("/"):
+        if (name := turn.command) is None:
             return None
-        name = turn.text.split()[0][1:].lower()
         if name in self._personal:
             return self._personal[name](turn) if turn.is_private else turn.move_to_private()
         if name in ("reset", "start"):

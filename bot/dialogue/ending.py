@@ -22,7 +22,7 @@ def describe(reply: Reply, turn: Turn) -> None:
     reply.transcript = turn.transcript
     if turn.transcript and not reply.is_silent:
         reply.parts = [Part(turn.say("heard", text=turn.transcript), "note"), GAP, *reply.parts]
-    if turn.text.lower().split()[:1] == ["/start"]:  # here, since the operator's script may give the greeting
+    if turn.command == "start":  # here, since the operator's script may give the greeting
         reply.parts += [GAP, Part(turn.say("log_notice"), "note")]
     entities = [replace(found, start=found.start + shift, end=found.end + shift) for found in turn.parse.entities]
     reply.language = turn.say.language

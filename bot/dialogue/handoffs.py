@@ -9,8 +9,8 @@ from generation.wording import GAP, Part
 from nlu.builtin import Builtin
 
 _FAILURES_BEFORE_AN_OFFER = 2
-_ENDING = ("/cancel", "/reset", "/start")
-_ALWAYS_THE_BOTS = ("/forget", "/export", "/profile", "/help")
+_ENDING = ("cancel", "reset", "start")
+_ALWAYS_THE_BOTS = ("forget", "export", "profile", "help")
 _REAL_CHANNELS = ("telegram", "api")
 
 
@@ -28,17 +28,17 @@ class Handoffs:
         turn.writes.append(partial(self._desk.open, conversation_id=_conversation(turn), who=_who(turn)))
         return turn.reply(turn.say("handoff_opened"))
 
-    def relay(self, turn: Turn) -> Reply | None:
-        """While a person has the conversation, the bot passes messages on and says nothing."""
-        command = "".join(turn.text.lower().split()[:1])
+    def relay(self, turn: Turn, about_files: Reply | None) -> Reply | None:
+        """While a person has the conversation, the bot passes messages on, and speaks only to refuse a file."""
+        command = turn.command
         if not turn.is_with_a_person or command in _ALWAYS_THE_BOTS:
             return None
         if command in _ENDING:
             turn.writes.append(partial(self._desk.withdraw, conversation_id=_conversation(turn)))
-            return turn.reply(turn.say("handoff_ended")) if command == "/cancel" else None
-        said = " ".join([turn.text, *(f"[{media.kind}]" for media in turn.message.media)]).strip() or "[…]"
+            return turn.reply(turn.say("handoff_ended")) if command == "cancel" else None
+        said = " ".join([turn.text, *(f"[{media.kind}]" for media in turn.files)]).strip() or "[…]"
         turn.writes.append(partial(self._desk.hear, conversation_id=_conversation(turn), who=_who(turn), text=said))
-        return Reply(parts=[], is_silent=True)
+        return about_files if about_files and turn.message.media and not turn.files else Reply(parts=[], is_silent=True)
 
     def follow_up(self, turn: Turn, reply: Reply) -> None:
         """Tell the operators of finished forms, and offer a person to a user who is getting nowhere."""
@@ -47,7 +47,11 @@ class Handoffs:
                 turn.writes.append(partial(self._desk.announce_form, who=_who(turn), form=form, slots=slots))
         if reply.status in ("declined", "error") or turn.last_was_wrong:
             turn.state.failures += 1
-            if turn.state.failures >= _FAILURES_BEFORE_AN_OFFER and self._is_possible(turn):
+            if (
+                turn.state.failures >= _FAILURES_BEFORE_AN_OFFER
+                and self._is_possible(turn)
+                and not turn.is_with_a_person
+            ):
                 reply.parts += [GAP, Part(turn.say("handoff_offer"))]
                 reply.buttons.append(Button(title=turn.say("button_person"), says="/person"))
                 turn.state.is_offered_a_person = True

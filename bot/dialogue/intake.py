@@ -28,8 +28,8 @@ class Intake:
 
     def _take_all(self, turn: Turn) -> Reply | None:
         sent = turn.message.media
-        if len(sent) > limits.PHOTOS_AT_ONCE:
-            return turn.reply(turn.say("too_many_files", limit=limits.PHOTOS_AT_ONCE), status="declined")
+        if len(sent) > limits.FILES_AT_ONCE:
+            return turn.reply(turn.say("too_many_files", limit=limits.FILES_AT_ONCE), status="declined")
         try:
             taken = [self._take(turn, media) for media in sent]
         except RefusedMediaError as refusal:

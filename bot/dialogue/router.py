@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from core.answers import Answerer, Candidate, Question
+from generation.wording import CERTAIN_ENOUGH
 
-_SURE, _LIKELY = 0.85, 0.65
+_SURE = 0.85
 
 
 class Router:
@@ -19,7 +20,7 @@ class Router:
             found += answerer.answer(question, self.best)
             firm = [candidate for candidate in found if not candidate.yields]
             best = max((candidate.confidence for candidate in firm), default=0)
-            found = firm if best >= max(_LIKELY, self.min_confidence) else found
+            found = firm if best >= max(CERTAIN_ENOUGH, self.min_confidence) else found
             if best >= max(_SURE, self.min_confidence):
                 break
         return sorted(found, key=lambda candidate: -candidate.confidence)

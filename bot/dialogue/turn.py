@@ -44,6 +44,11 @@ class Turn:
     def is_private(self) -> bool:
         return self.message.address.is_private
 
+    @property
+    def command(self) -> str | None:
+        """Without its slash."""
+        return self.text.split()[0][1:].lower() if self.text.startswith("/") else None
+
     def reply(self, text: str, **fields: Any) -> Reply:
         return Reply(parts=[Part(text)], **fields)
 

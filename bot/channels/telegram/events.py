@@ -7,6 +7,7 @@ from collections.abc import Container
 from aiogram import types
 from pydantic import BaseModel
 
+from bot.dialogue.commands import COMMANDS
 from bot.dialogue.exchange import MediaKind
 from bot.store.conversations import Address
 from bot.store.inbox import Kind
@@ -19,7 +20,6 @@ _CONTENT = {
     story""".split()
 }
 _LARGEST_PHOTO = 2560
-COMMANDS = ("ask", "help", "reset", "cancel", "profile", "export", "forget")
 
 
 class RemoteFile(BaseModel):

@@ -9,7 +9,7 @@ from pathlib import Path
 from aiogram import Bot, exceptions
 from aiogram.types import BufferedInputFile
 
-from bot.channels.patience import Bell, finish, persistently, stored
+from bot.channels.patience import Bell, finish, in_database, persistently
 from bot.channels.telegram.pacing import Pacer
 from bot.store.outbox import Outbox
 from bot.store.tables import Json, Outgoing
@@ -42,7 +42,7 @@ class Sender:
             while True:
                 # Before the outbox is read, or a message that is sent during the reading would be sent again.
                 self._sending = {chat: task for chat, task in self._sending.items() if not task.done()}
-                for message in await stored(self._outbox.next_for_each_chat):
+                for message in await in_database(self._outbox.next_for_each_chat):
                     if message.chat not in self._sending:
                         self._sending[message.chat] = asyncio.create_task(self._send(message))
                 await self._bell.wait()
@@ -52,9 +52,9 @@ class Sender:
     async def _send(self, message: Outgoing) -> None:
         if new_chat := await persistently(lambda: self._deliver(message), (Exception,)):
             log.warning("Chat %s is now %s. Change it in askwell.toml if it is named there", message.chat, new_chat)
-            await stored(self._outbox.redirect, message.chat, new_chat)
+            await in_database(self._outbox.redirect, message.chat, new_chat)
         else:  # if the database fails, its part is tried again, and the sending is not
-            await stored(self._outbox.sent, message)
+            await in_database(self._outbox.sent, message)
         self._bell.ring()
 
     async def _deliver(self, message: Outgoing) -> int | None:

@@ -5,17 +5,17 @@ from collections.abc import Collection
 
 from aiogram import exceptions, types
 
-from bot.channels.patience import Bell, stored
+from bot.channels.patience import Bell, in_database
 from bot.channels.telegram import webhook
 from bot.channels.telegram.access import pairing_code
 from bot.channels.telegram.connection import Connection
-from bot.channels.telegram.events import COMMANDS
 from bot.channels.telegram.poller import Poller
 from bot.channels.telegram.receiver import Receiver
 from bot.channels.telegram.responder import Responder
 from bot.channels.telegram.sender import Sender
 from bot.channels.threads import TurnThreads
 from bot.channels.worker import Worker
+from bot.dialogue.commands import COMMANDS
 from bot.store.inbox import Inbox
 from bot.store.outbox import Outbox
 from bot.wiring import Bot
@@ -38,7 +38,7 @@ class Telegram:
         await self._set_menu()
         if settings.webhook_url:
             await webhook.register(self._api, settings)
-        code, link = await stored(pairing_code, settings, self._bot.database), f"https://t.me/{self._username}"
+        code, link = await in_database(pairing_code, settings, self._bot.database), f"https://t.me/{self._username}"
         log.info("Serving %s", link)
         if code:
             invitation = "Only the owner may use this bot. To become the owner, send it /start %s or open %s?start=%s"
@@ -48,7 +48,7 @@ class Telegram:
 
     async def work(self, kinds: Collection[str]) -> None:
         if not self._bot.database.is_shared:
-            await stored(self._inbox.release_all)
+            await in_database(self._inbox.release_all)
         responder = Responder(self._api, self._username, self._bot, self._inbox, self._threads, self._replied)
         await Worker(self._inbox, kinds, responder.handle, responder.set_aside, self._received).run(_GRACE_SECONDS)
 
