@@ -14,6 +14,10 @@ class RateLimit:
         self._times: OrderedDict[str, deque[float]] = OrderedDict()  # the longest silent first
         self._lock = threading.Lock()
 
+    def forget(self, key: str) -> None:
+        with self._lock:
+            self._times.pop(key, None)
+
     def allows(self, key: str) -> bool:
         with self._lock:
             now = self._clock()

@@ -60,14 +60,15 @@ def routes(bot: Bot) -> APIRouter:
 
     @router.post("/signin")
     def sign_in(request: Request, name: Typed = "", password: Typed = "", next: str = "/") -> Response:
-        name = name.strip().lower()
+        name, address = name.strip().lower(), request.client.host if request.client else ""
         if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             return render(request, "signin.html", 403, problem="Sign in from this page.", name="")
-        if not tries.allows(request.client.host if request.client else ""):
+        if not tries.allows(address):
             return render(request, "signin.html", 429, problem="Too many tries. Wait a minute.", name=name)
         with hashing:  # each check takes a core for a moment
             if not credentials.is_password(name, password):
                 return render(request, "signin.html", 401, problem="That name or password is wrong.", name=name)
+        tries.forget(address)
         return start_session(request, back_to(next if _OWN_PAGE.fullmatch(next) else "/"), credentials, name)
 
     @router.post("/signout", dependencies=[Depends(refuse_forgery)])
