@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 
 from sqlalchemy import func
 from sqlmodel import Session, col, select
@@ -17,28 +18,28 @@ _IS_SOURCE = col(DailyCount.name).startswith("source=")
 class Figures:
     counts: Counter[str] = field(default_factory=Counter)
 
-    @property
+    @cached_property
     def turns(self) -> dict[tuple[str, ...], int]:
         """By route and status."""
         return {tuple(name.split()): count for name, count in self._named("turns").items()}
 
-    @property
+    @cached_property
     def answered(self) -> int:
         """Greetings and forms are no answers to a question."""
         return sum(n for (route, status), n in self.turns.items() if status == "answered" and route != "dialogue")
 
-    @property
+    @cached_property
     def declined(self) -> int:
         return sum(count for (_, status), count in self.turns.items() if status == "declined")
 
-    @property
+    @cached_property
     def routes(self) -> Counter[str]:
         routes: Counter[str] = Counter()
         for (route, status), count in self.turns.items():
             routes[route] += count if status in ("answered", "asking") else 0
         return +routes
 
-    @property
+    @cached_property
     def rates(self) -> dict[str, float | None]:
         """Percentages of the questions; thumbs down, of the answers."""
         questions = self.answered + self.declined
@@ -46,7 +47,7 @@ class Figures:
         shares["down"] = (min(self.counts["down"], self.answered), self.answered)
         return {name: 100 * part / whole if whole else None for name, (part, whole) in shares.items()}
 
-    @property
+    @cached_property
     def times(self) -> list[tuple[float, int]]:
         """How many turns took up to each number of milliseconds, and more than the one before."""
         return sorted((2 ** (int(step) / STEPS_PER_DOUBLING), count) for step, count in self._named("time").items())
@@ -65,7 +66,7 @@ class Figures:
 def by_day(session: Session, first: date, last: date) -> dict[date, Figures]:
     days = {first + timedelta(days=number): Figures() for number in range((last - first).days + 1)}
     within = col(DailyCount.day).between(first.isoformat(), last.isoformat())
-    for day, name, count in session.exec(
+    for day, name, count in session.connection().execute(
         select(DailyCount.day, DailyCount.name, DailyCount.count).where(within, ~_IS_SOURCE)
     ):
         days[date.fromisoformat(day)].counts[name] = count

@@ -85,8 +85,11 @@ def logged(session: Session, ids: list[int]) -> list[Logged]:
 def _id_range(session: Session, filters: Filters, before: int | None) -> tuple[int, int]:
     if not filters.period():
         return 0, before or LARGEST_ID
-    low, high = session.exec(select(func.min(Turn.id), func.max(Turn.id)).where(*filters.period())).one()
-    return low or 0, min((high or -1) + 1, before or LARGEST_ID)
+    # Ids follow times only nearly, since turns that end together are stored in any order.
+    within = select(col(Turn.id)).where(*filters.period()).limit(_AT_ONCE)
+    low = min(filter(None, session.exec(within.order_by(col(Turn.created_at)))), default=0)
+    high = max(filter(None, session.exec(within.order_by(col(Turn.created_at).desc()))), default=0)
+    return low, min(high + 1, before or LARGEST_ID)
 
 
 def _page(session: Session, filters: Filters, limit: int, low: int, high: int) -> Page:
@@ -97,13 +100,13 @@ def _page(session: Session, filters: Filters, limit: int, low: int, high: int) -
         floor = spans[rarest][1] if spans[rarest][0] == _LOOKED_AT else low
         key = col(TurnTerm.turn_id)
         query = select(key).where(TurnTerm.term == rarest, *(_has(term, floor, high) for term in others))
-        if filters.period():
-            query = query.where(select(Turn.id).where(Turn.id == key, *filters.period()).exists())
     else:
         key, floor = col(Turn.id), low
-        query = select(key).where(*filters.period())
+        query = select(key)
     ids = list(session.exec(query.where(key >= floor, key < high).order_by(key.desc()).limit(limit + 1)))
     older_than = ids[limit - 1] if len(ids) > limit else floor if floor > low else None
+    if filters.period():
+        ids = list(filter(None, session.exec(select(Turn.id).where(col(Turn.id).in_(ids[:limit]), *filters.period()))))
     return Page(logged(session, ids[:limit]), older_than)
 
 
