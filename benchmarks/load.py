@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.clients import memory, service, timed
 from benchmarks.peers import machine, rows
-from tests.helpers import demo_copy
+from tests.helpers import askwell, demo_copy
 
 CHATS, TURNS_A_CHAT = 50, 10
 SMALL_TALK = ["hello", "thanks", "hi there", "ok thanks", "bye", "good morning"]  # no model and no cache sees these
@@ -73,6 +73,7 @@ if __name__ == "__main__":
     print(machine())
     with tempfile.TemporaryDirectory() as name:
         folder = mixed_bot(Path(name), arguments.data)
+        askwell("index", "--bot", folder)
         for interface in ("HTTP", "Telegram"):
             with service(folder) as served:
                 connect = served.connect if interface == "HTTP" else lambda: served.by_telegram

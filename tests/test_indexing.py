@@ -1,4 +1,6 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -99,3 +101,13 @@ def test_renaming_a_restricted_folder_while_running_does_not_open_it(tmp_path, c
         (tmp_path / "knowledge/sub").rename(tmp_path / "knowledge/team")
         eventually(lambda: "no such folder" in caplog.text)
         assert Person(bot)("when does the canteen open").status == "declined"
+
+
+def test_a_crowd_gets_the_same_answers_side_by_side(demo):
+    questions = ["how much is the Ridgeway", "can i pay monthly", "who runs the workshop", "when do you open"] * 2
+    alone = [Person(demo)(question).text for question in questions]
+    budget = demo.models.budget
+    with ExitStack() as crowd, ThreadPoolExecutor(8) as threads:
+        for _ in range(budget.threads):
+            crowd.enter_context(budget.attending())
+        assert list(threads.map(lambda question: Person(demo)(question).text, questions)) == alone

@@ -1,4 +1,4 @@
-"""One CPU budget. Models run one at a time on all of its threads, and the most urgent waiter goes next."""
+"""One CPU budget. A model has all of its threads unless there is a crowd, and the most urgent waiter goes next."""
 
 import heapq
 import itertools
@@ -36,8 +36,13 @@ class Budget:
         self._changed = threading.Condition()
         self._waiting: list[tuple[Priority, int]] = []
         self._arrivals = itertools.count()
-        self._running: set[str] = set()
+        self._running: list[str] = []
         self._users_waiting = 0
+
+    @property
+    def is_crowded(self) -> bool:
+        """Then calls get more done side by side, on a thread each, than one after another on all."""
+        return self._users_waiting > self.threads > 1
 
     @contextmanager
     def attending(self) -> Iterator[None]:
@@ -51,9 +56,9 @@ class Budget:
                 self._users_waiting -= 1
                 self._changed.notify_all()
 
-    def turn(self, model: str) -> AbstractContextManager[None]:
-        """For a call of some milliseconds."""
-        return self._hold(model, "short", _priority.get())
+    def turn(self, model: str, *, narrow: bool = False) -> AbstractContextManager[None]:
+        """For a call of some milliseconds, on all of the threads or, if it is narrow, on one."""
+        return self._hold(model, "narrow" if narrow else "short", _priority.get())
 
     def long_turn(self, model: str) -> AbstractContextManager[None]:
         """For a call that may take seconds and cannot be interrupted. Text runs beside it rather than wait."""
@@ -61,15 +66,15 @@ class Budget:
 
     @contextmanager
     def _hold(self, model: str, kind: str, priority: Priority) -> Iterator[None]:
-        beside = {"long"} if priority is Priority.TEXT else set()
         with timed("waiting for a core"), self._changed:
             if priority is Priority.INDEXING:
                 self._changed.wait_for(lambda: not self._users_waiting, _SECONDS_INDEXING_GIVES_WAY)
             ticket = (priority, next(self._arrivals))
             heapq.heappush(self._waiting, ticket)
-            self._changed.wait_for(lambda: self._running <= beside and self._waiting[0] == ticket)
+            self._changed.wait_for(lambda: self._waiting[0] == ticket and self._has_room(kind, priority))
             heapq.heappop(self._waiting)
-            self._running.add(kind)
+            self._running.append(kind)
+            self._changed.notify_all()
         try:
             with timed(model):
                 yield
@@ -77,3 +82,7 @@ class Budget:
             with self._changed:
                 self._running.remove(kind)
                 self._changed.notify_all()
+
+    def _has_room(self, kind: str, priority: Priority) -> bool:
+        others = [other for other in self._running if other != "long" or priority is not Priority.TEXT]
+        return not others or ({kind, *others} == {"narrow"} and len(others) < self.threads)
