@@ -21,6 +21,7 @@ _SURE = 0.7
 _HEADING_CONFIDENCE = 0.9
 _SECTION_SHOWN = 1200
 _MOST_READ = 3
+_SURE_MARGIN, _LEAST_HOPE = 12, 0.5
 _CHARACTERS_READ = 900
 _CHARACTERS_RANKED = 350
 _TRUSTED_MARGIN = -4  # below it the reader's span is noise, and the sentence is found by search alone
@@ -41,6 +42,9 @@ class DocumentAnswerer:
         candidates = []
         near = shortlist(hits, pairs=False, limit=_MOST_READ)
         for hit in near:
+            if not _is_worth_reading(hit, hits):
+                candidates += [_unread(hit)] if hit is near[0] else []
+                continue
             candidates.append(self._judge(hit, hits))
             if candidates[-1].confidence >= _SURE and not any(is_twin(hit, other) for other in near[len(candidates) :]):
                 break
@@ -64,7 +68,7 @@ class DocumentAnswerer:
 
     def _judge(self, hit: Hit, hits: list[Hit]) -> Candidate:
         text, question = hit.passage.text, hit.query.question
-        has_short_answer = question.expects not in (AnswerType.TOPIC, AnswerType.YES_NO)
+        has_short_answer = _has_short_answer(question)
         line = excerpts.one_line(hit) if has_short_answer else None
         span, margin = cell_asked_for(hit, line) if line else None, None
         if not span and hit.query.english and has_short_answer:
@@ -105,6 +109,26 @@ class DocumentAnswerer:
     def _relevance(self, hit: Hit) -> float:
         start, end = excerpts.window(hit, _CHARACTERS_RANKED)
         return self._reranker.relevance(hit.query.question.text, _preface(hit) + hit.passage.text[start:end]) / 10
+
+
+def _is_worth_reading(hit: Hit, hits: list[Hit]) -> bool:
+    """The reader is most of a turn's time, and is spared a passage that even a sure reading could not save."""
+    question = hit.query.question
+    if not (hit.query.english and _has_short_answer(question)) or question.near or question.rejected:
+        return True
+    signals = common_signals(hit, hits, hit.passage.text)
+    signals |= _reading_signals(hit, _SURE_MARGIN, "", hit.passage.text) | {"relevance": _SURE_MARGIN / 10}
+    return probability(calibration_for(signals), signals) >= _LEAST_HOPE
+
+
+def _unread(hit: Hit) -> Candidate:
+    """So that the log has a best guess."""
+    sentence = hit.passage.sentences[hit.best]
+    return Candidate("documents", 0, sentence, (sentence,), (hit.source(sentence),))
+
+
+def _has_short_answer(question: Question) -> bool:
+    return question.expects not in (AnswerType.TOPIC, AnswerType.YES_NO)
 
 
 def calibration_for(signals: dict[str, float]) -> str:
