@@ -11,23 +11,33 @@ import statistics
 import tempfile
 import time
 from contextlib import closing
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 from benchmarks.clients import memory, service, timed
 from benchmarks.library import add_library
 from benchmarks.peers import machine, rows
+from core.models.registry import Models
+from core.settings import Settings
+from retrieval.knowledge import Knowledge
 from tests.helpers import eventually, write
 
-QUESTIONS, PAUSE_SECONDS = 80, 0.1
+QUESTIONS, PAUSE_SECONDS, RATE_SECONDS = 80, 0.1, 30
 _users = count(1)
 
 
-def is_embedded(folder: Path) -> bool:
-    """Words are embedded last, in the order of the alphabet."""
+def embedded(folder: Path) -> int:
     [index] = folder.glob(".askwell/index-*.db")
     with closing(sqlite3.connect(index)) as database:
-        return bool(database.execute("SELECT 1 FROM word_vectors WHERE word = 'zymurgy'").fetchone())
+        return database.execute("SELECT max(number) FROM vectors").fetchone()[0] or 0
+
+
+def finish_embedding(folder: Path) -> None:
+    """The made-up passages share their sentences, so remembering each gives the same vectors in far less time."""
+    models = Models(Settings())
+    models.english.embed = cache(models.english.embed)
+    Knowledge(folder / "knowledge", [], folder / ".askwell", models).update()
 
 
 def latencies(ask, questions: list[str]) -> str:
@@ -41,20 +51,24 @@ def change(folder: Path, ask, price: int) -> float:
     return timed(eventually, lambda: f"£{price}" in ask(next(_users), "how much is the zymurgy class")["text"])
 
 
-def measure(folder: Path, questions: list[str]) -> None:
+def measure(folder: Path, questions: list[str], size: int) -> None:
     write(folder, {"knowledge/zymurgy.md": "# Zymurgy class\n\nThe zymurgy class costs £1."})
     started = time.perf_counter()
     with service(folder) as served:
         ask = served.by_http
         assert "£1" in ask(0, "how much is the zymurgy class")["text"]
-        print(f"  first answer after {time.perf_counter() - started:.0f} s", flush=True)
-        if not is_embedded(folder):
+        print(f"  first answer after {time.perf_counter() - started:.0f} s")
+        if embedded(folder) < size:
             print(f"  meanwhile: {latencies(ask, questions)}; a change is live in {change(folder, ask, 2):.1f} s")
-        while not is_embedded(folder):
-            time.sleep(1)
-        print(f"  embedded after {time.perf_counter() - started:.0f} s")
-        time.sleep(2)
+            before = embedded(folder)
+            time.sleep(RATE_SECONDS)
+            print(f"  {(embedded(folder) - before) / RATE_SECONDS:.0f} passages are embedded a second")
+    finish_embedding(folder)
+    with service(folder) as served:
+        ask = served.by_http
+        ask(0, "when was the zymurgy class founded")
         print(f"  afterwards: {latencies(ask, questions)}; a change is live in {change(folder, ask, 3):.1f} s")
+        time.sleep(2)
         print(f"  peak memory {memory(served.process.pid)} MB", flush=True)
 
 
@@ -72,4 +86,4 @@ if __name__ == "__main__":
             Path(name, "knowledge").chmod(0o755)
             add_library(Path(name), arguments.filler, size)
             print(f"{size} made-up passages")
-            measure(Path(name), asked)
+            measure(Path(name), asked, size)
