@@ -38,9 +38,9 @@ def start_logging(settings: Settings, *, is_service: bool = False) -> None:
     """A service logs each turn, and in JSON unless a person is watching."""
     given = [secret.get_secret_value().strip() for name in SECRETS if (secret := getattr(settings, name))]
     # Also the part after the colon, since the colon itself may be percent-encoded; of an address, its password.
-    parts = [found[1] for secret in given if (found := re.search(r":([^:/@]{6,})(?:@|$)", secret))]
+    parts = [found[1] for secret in given if (found := re.search(r":([^:/@]{4,})(?:@|$)", secret))]
     handler = logging.StreamHandler()
-    secrets = [secret for secret in given + parts if len(secret) >= 6]
+    secrets = [secret for secret in given + parts if len(secret) >= 4]
     handler.setFormatter(SafeFormatter(secrets, as_json=is_service and not sys.stderr.isatty()))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("retrieval").setLevel(logging.INFO)
