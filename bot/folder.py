@@ -37,6 +37,10 @@ class BotFolder:
     def is_demo(self) -> bool:
         return self.path == DEMO.resolve()
 
+    def refuse_if_demo(self) -> None:
+        if self.is_demo:
+            raise AskwellError("The demo's files are part of the installation. `askwell init` makes a bot of your own.")
+
     @property
     def knowledge(self) -> Path:
         return self.path / "knowledge"

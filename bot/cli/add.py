@@ -10,8 +10,7 @@ from core.errors import AskwellError
 
 def save_pages(given: Path | None, url: str, into: str) -> None:
     folder, _ = locate(given)
-    if folder.is_demo:
-        raise AskwellError("The demo's files are part of the installation. `askwell init` makes a bot of your own.")
+    folder.refuse_if_demo()
     if not url.lower().startswith(("http://", "https://")):
         raise AskwellError("Give the whole address, with https:// or http://.")
     saved = 0

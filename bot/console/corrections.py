@@ -1,6 +1,5 @@
 """The corrections that were made: undoing, renewing and exporting them."""
 
-import json
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -59,7 +58,7 @@ def routes(bot: Bot) -> APIRouter:
     def show(request: Request, number: Id) -> Response:
         correction = correction_at(number)
         about = f"{correction.question} {correction.source['title'] if correction.source else ''}"
-        passages = [(source, json.dumps(watched(bot, source))) for source in passages_like(bot, about)]
+        passages = passages_like(bot, about)
         is_outdated = any(one.id == number for one in bot.corrections.outdated)
         return render(request, "correction.html", correction=correction, passages=passages, is_outdated=is_outdated)
 

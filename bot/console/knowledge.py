@@ -26,10 +26,6 @@ def routes(bot: Bot) -> APIRouter:
         has_failed = any(file.problem and file.path in paths for file in bot.knowledge.search.files.values())
         return back_to("/knowledge", "unread" if has_failed else done)
 
-    def refuse_the_demo() -> None:
-        if bot.folder.is_demo:
-            raise AskwellError("The demo's files are part of the installation. `askwell init` makes a bot of your own.")
-
     @router.get("")
     def listing(request: Request, skip: Number = 0) -> Response:
         files = sorted(bot.knowledge.search.files.values(), key=lambda file: (not file.problem, file.path))
@@ -46,7 +42,7 @@ def routes(bot: Bot) -> APIRouter:
 
     @router.post("")
     def upload(files: list[UploadFile], folder: Typed = "", replace: Typed = "") -> Response:
-        refuse_the_demo()
+        bot.folder.refuse_if_demo()
         paths = ["/".join(filter(None, [folder.strip(" /"), file.filename])) for file in files]
         for path, file in zip(paths, files, strict=True):
             if not file.filename or "/" in file.filename:
@@ -61,7 +57,7 @@ def routes(bot: Bot) -> APIRouter:
 
     @router.post("/delete")
     def delete(path: Typed) -> Response:
-        refuse_the_demo()
+        bot.folder.refuse_if_demo()
         shelf.remove(root, path)
         return changed("removed")
 

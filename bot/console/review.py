@@ -39,9 +39,11 @@ def audiences(bot: Bot) -> dict[str, str]:
     return {EVERYONE: "Everyone"} | {folder_scope(name): f"Those who see {name}" for name in bot.settings.restricted}
 
 
-def passages_like(bot: Bot, text: str) -> list[Source]:
+def passages_like(bot: Bot, text: str) -> list[tuple[Source, str]]:
+    """Each with what a form sends back when it is chosen."""
     question = analyse(text[: queue.LONGEST_WORDING], language_of(text) or "en", frozenset(audiences(bot)))
-    return [hit.source(hit.passage.text) for hit in bot.knowledge.search.hits(question)[:_PASSAGES_OFFERED]]
+    sources = [hit.source(hit.passage.text) for hit in bot.knowledge.search.hits(question)[:_PASSAGES_OFFERED]]
+    return [(source, json.dumps(watched(bot, source))) for source in sources]
 
 
 def watched(bot: Bot, source: Source) -> dict[str, Any]:
@@ -80,8 +82,7 @@ def routes(bot: Bot) -> APIRouter:
     def show(request: Request, number: Id, find: str = "") -> Response:
         group = group_at(number)
         passages = [] if group.newest.status == "error" and not find else passages_like(bot, find or group.wordings[0])
-        offered = [(source, json.dumps(watched(bot, source))) for source in passages]
-        choices: dict[str, Any] = {"passages": offered, "intents": intents, "audiences": audiences(bot)}
+        choices: dict[str, Any] = {"passages": passages, "intents": intents, "audiences": audiences(bot)}
         scopes = (source["scope"] for turn, _ in group.latest for source in turn.reply["sources"])
         choices["suggested_scope"] = max(scopes, default=EVERYONE)  # what replaces a restricted answer stays restricted
         return render(request, "group.html", 200, group=group, wordings=group.wordings, find=find, **choices)

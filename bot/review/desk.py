@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from bot.dialogue.exchange import Reply
 from bot.store import conversations, outbox
-from bot.store.tables import Conversation, Handoff, Json, Turn, now
+from bot.store.tables import HANDOFF_IN_PROGRESS, Conversation, Handoff, Json, Turn, now
 from core import limits
 from core.errors import AskwellError
 from core.settings import Settings
@@ -16,7 +16,6 @@ from generation.wording import Part
 
 _TURNS_PASSED_ON = 6
 _CHARACTERS_OF_A_TURN = 150
-_IN_PROGRESS = ("waiting", "active")
 
 
 class Desk:
@@ -49,13 +48,13 @@ class Desk:
 
     def hand_back(self, session: Session, conversation_id: str, why: str = "desk_closed") -> None:
         if handoff := unclosed(session, conversation_id):
-            if handoff.state in _IN_PROGRESS:
+            if handoff.state in HANDOFF_IN_PROGRESS:
                 self._tell_user(session, conversation_id, "handoff_ended")
             self.tell_operators(session, self.say(why), self._move(session, conversation_id, "closed"))
 
     def overdue(self, session: Session) -> Sequence[Handoff]:
         minutes = {"waiting": self._settings.handoff_wait_minutes, "active": self._settings.handoff_idle_minutes}
-        running = session.exec(select(Handoff).where(col(Handoff.state).in_(_IN_PROGRESS)))
+        running = session.exec(select(Handoff).where(col(Handoff.state).in_(HANDOFF_IN_PROGRESS)))
         return [one for one in running if now() - one.changed_at > timedelta(minutes=minutes[one.state])]
 
     def time_out(self, session: Session) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, insert, true, update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, or_, select
 
-from bot.store.tables import Conversation, Feedback, Handoff, Json, Turn, User, now
+from bot.store.tables import HANDOFF_IN_PROGRESS, Conversation, Feedback, Handoff, Json, Turn, User, now
 
 _REPLIES_RECALLED = 50
 
@@ -47,7 +47,8 @@ class ConversationChangedError(Exception):
 
 # Built once: these run on every turn, and composing them costs more than SQLite takes to run them.
 _WITH_A_PERSON = select(Handoff.id).where(
-    Handoff.conversation_id == bindparam("conversation"), (Handoff.state == "waiting") | (Handoff.state == "active")
+    Handoff.conversation_id == bindparam("conversation"),
+    or_(*(Handoff.state == state for state in HANDOFF_IN_PROGRESS)),
 )
 _LOAD = (
     select(User.profile, Conversation.state, Conversation.version, _WITH_A_PERSON.exists())

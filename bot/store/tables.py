@@ -175,6 +175,9 @@ class ReviewItem(SQLModel, table=True):
     correction_id: int | None = Field(default=None, foreign_key="corrections.id", ondelete="SET NULL")
 
 
+HANDOFF_IN_PROGRESS = ("waiting", "active")
+
+
 class Handoff(SQLModel, table=True):
     __tablename__ = "handoffs"
     __table_args__ = (_NEVER_REUSED,)
@@ -205,7 +208,7 @@ class Credential(SQLModel, table=True):
 
 
 class SharedFile(SQLModel, table=True):
-    """A file of knowledge/, on its way to workers."""
+    """One of the bot's files, on its way to workers."""
 
     __tablename__ = "shared_files"
 
