@@ -22,7 +22,7 @@ from core.answers import Candidate, Question
 from core.models.registry import Models
 from core.scope import PUBLIC
 from core.settings import Settings
-from core.text.script import language_of
+from core.text.detection import language_of
 from nlu.question import analyse
 from retrieval import documents, faq
 from retrieval.knowledge import Knowledge

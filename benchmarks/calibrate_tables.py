@@ -17,7 +17,7 @@ from core import calibration
 from core.files.formats import read_file
 from core.models.registry import Models
 from core.settings import Settings
-from core.text.script import language_of
+from core.text.detection import language_of
 from graph.confidence import CONFIDENCE, doubts, is_complete
 from graph.graph import Graph
 from graph.loading.assembling import Filed

@@ -11,7 +11,7 @@ from benchmarks.peers import rows
 from bot.evaluation.cases import Case, read_cases
 from bot.evaluation.scoring import run_cases
 from bot.folder import DEMO, BotFolder
-from bot.store.tables import Correction
+from bot.store.schema import Correction
 from bot.wiring import build_bot
 from core.scope import PUBLIC
 from core.settings import Settings

@@ -113,9 +113,9 @@ def photos(data, askwell, python):
 
 
 def memory(data):
-    from bot.dialogue.exchange import Media, Message
     from bot.folder import BotFolder
     from bot.store.conversations import Address
+    from bot.turn.exchange import Media, Message
     from bot.wiring import build_bot
     from core.models.lazy import Model
 

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.peers import rows
-from bot.dialogue.exchange import Message
 from bot.folder import BotFolder
 from bot.store.conversations import Address
+from bot.turn.exchange import Message
 from bot.wiring import build_bot
 from core.settings import Settings
 

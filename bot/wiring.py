@@ -5,31 +5,31 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.dialogue.arbiter import Arbiter
-from bot.dialogue.assistant import Assistant, Skill
-from bot.dialogue.commands import Commands
-from bot.dialogue.comparisons import ComparisonAnswerer
-from bot.dialogue.corrected import CorrectionAnswerer, Relabelling
-from bot.dialogue.finder import Finder
-from bot.dialogue.handoffs import Handoffs
-from bot.dialogue.intake import Intake
-from bot.dialogue.last_answer import AboutLastAnswer
-from bot.dialogue.photos import Photos
-from bot.dialogue.profiles import Profiles
-from bot.dialogue.questions import Questions
-from bot.dialogue.router import Router
-from bot.dialogue.script.actions import ActionServer
-from bot.dialogue.script.director import Director
-from bot.dialogue.sent_files import SentFiles
-from bot.dialogue.small_talk import SmallTalk
-from bot.dialogue.solving import Solving
-from bot.dialogue.speech import Speech
-from bot.dialogue.summaries import Summaries
-from bot.dialogue.two_parts import TwoPartAnswerer
 from bot.folder import BotFolder
+from bot.rasa.actions import ActionServer
 from bot.review.corrections import Corrections
-from bot.review.desk import Desk
+from bot.review.operator_chat import OperatorChat
+from bot.skills.arbiter import Arbiter
+from bot.skills.commands import Commands
+from bot.skills.comparisons import ComparisonAnswerer
+from bot.skills.corrected import CorrectionAnswerer, Relabelling
+from bot.skills.finder import Finder
+from bot.skills.handoffs import Handoffs
+from bot.skills.last_answer import AboutLastAnswer
+from bot.skills.photos import Photos
+from bot.skills.profiles import Profiles
+from bot.skills.questions import Questions
+from bot.skills.router import Router
+from bot.skills.script import ScriptSkill
+from bot.skills.small_talk import SmallTalk
+from bot.skills.solving import Solving
+from bot.skills.summaries import Summaries
+from bot.skills.two_parts import TwoPartAnswerer
 from bot.store.database import Database
+from bot.turn.assistant import Assistant, Skill
+from bot.turn.intake import Intake
+from bot.turn.sent_files import SentFiles
+from bot.turn.speech import Speech
 from core.answers import Answerer
 from core.background import repeating
 from core.models.registry import Models
@@ -71,13 +71,13 @@ class Bot:
     corrections: Corrections
     corrected: CorrectionAnswerer
     relabelling: Relabelling
-    desk: Desk
+    operator_chat: OperatorChat
     assistant: Assistant
 
     @contextmanager
     def watched(self) -> Iterator[None]:
         """Follow changes to the knowledge and the corrections."""
-        with self.knowledge.watched(), repeating("Reading corrections", 1, self.corrections.update):
+        with self.knowledge.watched(), repeating("Interpretation corrections", 1, self.corrections.update):
             yield
 
     def load_models(self) -> None:
@@ -134,7 +134,7 @@ def build_bot(
     action_url = settings.action_server or project.action_server
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
-    director = Director(
+    script = ScriptSkill(
         project,
         ActionServer(action_url),
         questions,
@@ -142,15 +142,15 @@ def build_bot(
         lambda turn: small_talk(turn) or about_last_answer(turn),
     )
     solving, summaries = Solving(Solver(), finder), Summaries(database, finder, questions, composer)
-    desk = Desk(settings, say)
-    handoffs, relabelling = Handoffs(desk), Relabelling(corrections, finder.analysed, set(project.intents))
+    operator_chat = OperatorChat(settings, say)
+    handoffs, relabelling = Handoffs(operator_chat), Relabelling(corrections, finder.analysed, set(project.intents))
     skills: list[Skill] = [
         Commands(database),
         relabelling,
         handoffs,
-        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, director.resume, composer.llm),
-        lambda turn: (reply := solving(turn) or summaries(turn)) and director.resume(turn, reply),
-        director,
+        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, script.resume, composer.llm),
+        lambda turn: (reply := solving(turn) or summaries(turn)) and script.resume(turn, reply),
+        script,
         small_talk,
         about_last_answer,
         Profiles(questions),
@@ -158,7 +158,7 @@ def build_bot(
     ]
     listed = " ".join(value for values in project.training.lookups.values() for value in values)
     intake = Intake(
-        files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), director.resume
+        files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), script.resume
     )
     assistant = Assistant(database, parser, intake, skills, handoffs, Speech(models.speakers), say, models.budget)
     return Bot(
@@ -174,6 +174,6 @@ def build_bot(
         corrections,
         corrected,
         relabelling,
-        desk,
+        operator_chat,
         assistant,
     )

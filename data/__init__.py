@@ -1,4 +1,4 @@
-"""Files shipped in the wheel: the demo bot, message catalogues and calibration."""
+"""Files shipped in the wheel: the demo bot, language packs and calibration."""
 
 from pathlib import Path
 

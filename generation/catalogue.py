@@ -1,13 +1,13 @@
-"""The bot's own sentences: data/messages, and over them the operator's messages/ folder."""
+"""The bot's own sentences: the language packs', and over them the operator's messages/ folder."""
 
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from string import Formatter
 
-import data
 from core.errors import AskwellError, UnreadableFileError
 from core.files.decoding import read_text
+from core.text import packs
 
 Messages = Mapping[str, Mapping[str, str]]  # by language
 
@@ -35,9 +35,8 @@ class Catalogue:
 
 
 def own_messages() -> dict[str, dict[str, str]]:
-    return {
-        path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in (data.FOLDER / "messages").glob("*.toml")
-    }
+    english = packs.messages("en")
+    return {language: english | packs.messages(language) for language in packs.languages()}
 
 
 def load_catalogue(bot_folder: Path) -> Catalogue:

@@ -4,8 +4,8 @@ import re
 
 from core.models.judge import Judge
 from core.text.answer_types import CALENDAR
+from core.text.detection import language_of
 from core.text.quantities import quantities
-from core.text.script import language_of
 from core.text.sentences import sentences
 from core.text.words import FUNCTION_WORDS, fold, is_negated, stem, stems, words
 

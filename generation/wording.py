@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.answers import Candidate, Source
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.words import words
 from generation.catalogue import Catalogue
 

@@ -10,7 +10,7 @@ from core.answers import Ask, Candidate, Question, Source, Step
 from core.text.words import fold
 from graph import followups, wording
 from graph.confidence import confidence, is_loose
-from graph.graph import Graph, Graphs, Reading
+from graph.graph import Graph, Graphs, Interpretation
 from graph.plausibility import is_plausible
 from graph.query import Query
 from graph.sparql import Result
@@ -43,7 +43,7 @@ class GraphAnswerer:
         return [_chosen_by_text(candidate, best, question, ask) if is_loose(best) else candidate]
 
     def _candidate(
-        self, graph: Graph, reading: Reading, chosen: Table | None, sureness: float, say: wording.Say
+        self, graph: Graph, reading: Interpretation, chosen: Table | None, sureness: float, say: wording.Say
     ) -> Candidate:
         query, result = reading.query, reading.result
         others = [
@@ -87,7 +87,7 @@ class GraphAnswerer:
         )
 
 
-def _is_unknown(reading: Reading, graph: Graph) -> bool:
+def _is_unknown(reading: Interpretation, graph: Graph) -> bool:
     """A "no" that rests on an empty cell."""
     query = reading.query
     named = tuple(one for one in query.filters if one.attribute.column is query.table.key)
@@ -106,7 +106,7 @@ def _may_be_none(query: Query) -> bool:
     return is_a_list and not query.aggregate
 
 
-def _templated(reading: Reading, values: list[str]) -> list[str]:
+def _templated(reading: Interpretation, values: list[str]) -> list[str]:
     query, rows = reading.query, set(reading.result.rows)
     taught = reading.draft.linked.annotations.get(query.outputs[0].column) if query.outputs else None
     if not (taught and taught.answer and len(rows) == 1 and not query.aggregate):
@@ -135,7 +135,7 @@ def _sources(table: Table, result: Result) -> tuple[Source, ...]:
     )
 
 
-def _chosen_by_text(candidate: Candidate, reading: Reading, question: Question, ask: Ask) -> Candidate:
+def _chosen_by_text(candidate: Candidate, reading: Interpretation, question: Question, ask: Ask) -> Candidate:
     """Where the table has several answers and no column for "first", a document may say which of them it is."""
     query: Query = reading.query
     if query.aggregate or not 1 < len(candidate.values) <= _TEXT_MAY_CHOOSE or not query.filters:

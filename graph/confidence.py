@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from core.calibration import probability
-from graph.graph import Reading
+from graph.graph import Interpretation
 
 CONFIDENCE = "table answer"
 _INCOMPLETE = 0.3
@@ -18,7 +18,7 @@ _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabell
     not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates""".split()
 
 
-def doubts(readings: Sequence[Reading]) -> dict[str, float]:
+def doubts(readings: Sequence[Interpretation]) -> dict[str, float]:
     best, signals = readings[0], readings[0].signals
     rivals = [one for one in readings[1:] if set(one.result.values) != set(best.result.values)]
     found = {name: min(2, signals.get(name, 0)) for name in _DOUBTS}
@@ -31,7 +31,7 @@ def doubts(readings: Sequence[Reading]) -> dict[str, float]:
     }
 
 
-def is_complete(reading: Reading) -> bool:
+def is_complete(reading: Interpretation) -> bool:
     """Every content word has a place. If not, the query answers some other question, however likely it looks."""
     signals = reading.signals.keys()
     # A verb may be the link between two things that are named. With no column named, it is the question.
@@ -44,12 +44,12 @@ def is_complete(reading: Reading) -> bool:
     return _DISQUALIFYING.isdisjoint(signals) and not (asks_by_verb and not is_measured) and not lists_by_guess
 
 
-def confidence(readings: Sequence[Reading]) -> float:
+def confidence(readings: Sequence[Interpretation]) -> float:
     chance = probability(CONFIDENCE, doubts(readings)) * (1 if is_complete(readings[0]) else _INCOMPLETE)
     return min(chance, _LEAVES_ROOM) if is_loose(readings[0]) else chance
 
 
-def is_loose(reading: Reading) -> bool:
+def is_loose(reading: Interpretation) -> bool:
     signals = reading.signals
     return (
         "verb_unplaced" in signals

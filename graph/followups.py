@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from core.answers import Question, Selection
-from graph.graph import Graph, Reading
+from graph.graph import Graph, Interpretation
 from graph.linking.linked import Earlier
 from graph.query import Query
 from graph.sparql import Result
@@ -37,7 +37,7 @@ def selection(query: Query, result: Result) -> tuple[Selection, ...]:
     )
 
 
-def readings(text: str, question: Question, graph: Graph, today: date) -> list[Reading]:
+def readings(text: str, question: Question, graph: Graph, today: date) -> list[Interpretation]:
     """Of `text`, which is the question as it was completed; or of the user's own words about the last result."""
     earlier, typed = _earlier(question, graph), question.as_typed.rstrip("?!. ")
     if earlier and _POINTS_BACK.search(typed):

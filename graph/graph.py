@@ -30,7 +30,7 @@ TableFiles = tuple[tuple[str, str, str], ...]  # path, scope and stamp
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     draft: Draft
     result: Result
 
@@ -67,12 +67,14 @@ class Graph:
     def __contains__(self, word: object) -> bool:
         return word in self.values or word in self.names
 
-    def readings(self, text: str, expects: AnswerType, earlier: Earlier, today: date, most: int = 5) -> list[Reading]:
+    def readings(
+        self, text: str, expects: AnswerType, earlier: Earlier, today: date, most: int = 5
+    ) -> list[Interpretation]:
         """Best first. The likeliest drafts are run, since a result is evidence too."""
         deadline = time.monotonic() + limits.TABLE_SECONDS
         linked = Linked(text, expects, self.values, self.names, self._taught, earlier, today)
         drafts = Search(linked, self.tables).drafts() if linked.is_anchored else []
-        found: list[Reading] = []
+        found: list[Interpretation] = []
         for draft in drafts[:most]:
             if most <= 5 and found and draft.score < max(one.draft.score for one in found) - _WORTH_RUNNING:
                 break
@@ -84,7 +86,7 @@ class Graph:
         return sorted(found, key=lambda reading: -reading.draft.score)
 
 
-def _with_result(draft: Draft, result: Result) -> Reading:
+def _with_result(draft: Draft, result: Result) -> Interpretation:
     query, tokens = draft.query, draft.linked.tokens
     wanted = [
         token
@@ -96,7 +98,7 @@ def _with_result(draft: Draft, result: Result) -> Reading:
     )
     is_listed = not query.aggregate and len(query.outputs) == 1
     is_figures = is_listed and query.outputs[0].column.kind == "number"
-    return Reading(
+    return Interpretation(
         draft.noting(
             empty=not result.rows and query.aggregate != "exists",
             denied=not result.rows and query.aggregate == "exists",

@@ -11,7 +11,7 @@ import numpy as np
 
 from core.models.embedder import Embedder, as_embedded, unit
 from core.models.network import Floats
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.words import stem, words
 from nlu.builtin import builtin_phrases
 from nlu.rasa.training import Example

@@ -1,6 +1,6 @@
 from collections.abc import Container
 
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.words import ENGLISH_FUNCTION_WORDS, words
 
 _ENGLISH_ALONE = {"hello", "thanks", "help"}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.models.embedder import Embedder
 from core.models.registry import Models
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.spelling import Speller
 from core.text.words import words
 from nlu.builtin import builtin_intent

@@ -10,7 +10,7 @@ from core.answers import AnswerType, Question, Source
 from core.models.embedder import unit
 from core.models.network import Floats
 from core.text.answer_types import could_be
-from core.text.script import OTHER
+from core.text.detection import OTHER
 from core.text.sentences import fingerprint
 from core.text.words import words
 from retrieval.index import Entry

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from core.answers import Place, Source
 from core.files.blocks import Sheet
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.words import stems, words
 from retrieval.passages import Passage
 

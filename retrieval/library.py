@@ -9,7 +9,7 @@ from core.models.budget import Priority, working_at
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from core.scope import EVERYONE
-from core.text.script import OTHER
+from core.text.detection import OTHER
 from retrieval.embedding import Embedding
 from retrieval.index import Entry, Index
 from retrieval.passages import Passage

@@ -10,8 +10,8 @@ from itertools import accumulate
 from core.answers import Question
 from core.models.embedder import Embedder, as_embedded, unit
 from core.models.registry import Models
+from core.text.detection import language_of
 from core.text.frequency import zipf
-from core.text.script import language_of
 from core.text.spelling import Speller
 from core.text.words import stem, subject_words, words
 from retrieval.hits import Hit, Query, Term

@@ -10,7 +10,7 @@ from itertools import groupby
 from sqlmodel import select
 
 from bot.store.database import Database
-from bot.store.tables import FinishedForm, Turn
+from bot.store.schema import FinishedForm, LoggedTurn
 from tests.helpers import eventually, free_port, launch, write
 from tests.telegram_server import SILENCE, ApiError
 
@@ -141,7 +141,7 @@ class Drill:
         database = Database(self.database_url or self.folder / ".askwell/askwell.db")
         with database.read() as session:
             forms = Counter(form.slots["first"] for form in session.exec(select(FinishedForm)))
-            turns = session.exec(select(Turn.id).where(Turn.text != "hello")).all()
+            turns = session.exec(select(LoggedTurn.id).where(LoggedTurn.text != "hello")).all()
         database.close()
         expected = Counter(text for lines in scripts.values() for text, _ in lines if text.startswith("red"))
         counts["forms lost or doubled"] = (forms - expected).total() + (expected - forms).total()

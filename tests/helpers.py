@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from bot.dialogue.exchange import Message
 from bot.folder import DEMO, BotFolder
 from bot.store.conversations import Address
+from bot.turn.exchange import Message
 from bot.wiring import build_bot
 from core.scope import PUBLIC
 from core.settings_files import load_settings

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from sqlalchemy import insert
 
-from bot.dialogue.exchange import Reply
-from bot.store.tables import Conversation, Feedback, Turn, User, now
+from bot.store.schema import Conversation, Feedback, LoggedTurn, User, now
+from bot.turn.exchange import Reply
 
 _TURNS_A_USER, _AT_ONCE = 10, 10_000
 _OUTCOMES = [("faq", "answered")] * 6 + [("documents", "answered")] * 6 + [("dialogue", "answered")] * 4
@@ -30,7 +30,7 @@ def made_up_log(database, size, texts, days, files=("handbook.md", "faq.csv")):
                 | {"created_at": end - timedelta(days=days * (1 - n / size))}
                 for n in numbers
             ]
-            add(insert(Turn), turns)
+            add(insert(LoggedTurn), turns)
             votes = [
                 n for n, turn in zip(numbers, turns, strict=True) if turn["reply"]["sources"] and chance.random() < 0.1
             ]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.dialogue.exchange import Media
+from bot.turn.exchange import Media
 from core.models import tesseract
 from core.models.budget import Budget
 from core.models.speaker import Speaker

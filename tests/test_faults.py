@@ -12,7 +12,7 @@ from sqlmodel import select
 
 from bot.store.database import Database
 from bot.store.inbox import Inbox
-from bot.store.tables import ReviewItem
+from bot.store.schema import ReviewItem
 from tests.console import console_of
 from tests.drill import Drill
 from tests.helpers import eventually, launch, serving, write

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 from sqlmodel import select
 
-from bot.store.tables import FinishedForm
+from bot.store.schema import FinishedForm
 from tests.helpers import Person, bot_in, demo_copy
 
 TABLE = """

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from sqlmodel import select
 
-from bot.review.clerk import Clerk
-from bot.store.tables import Outgoing
+from bot.review.housekeeping import Housekeeping
+from bot.store.schema import Outgoing
 from tests.console import console_of
 from tests.helpers import Person, bot_in, eventually, write
 from tests.telegram_server import user_of
@@ -89,10 +89,10 @@ def test_with_no_operator_the_bot_says_so_and_offers_none(tmp_path):
 def test_the_digest_goes_once(tmp_path):
     bot = bot_in(tmp_path, {"askwell.toml": "operators_chat = -5"})
     Person(bot)("any canoes")
-    clerk, tomorrow = Clerk(bot), datetime.now().astimezone().replace(hour=9) + timedelta(days=1)
-    clerk.catch_up()
+    housekeeping, tomorrow = Housekeeping(bot), datetime.now().astimezone().replace(hour=9) + timedelta(days=1)
+    housekeeping.catch_up()
     for time in (tomorrow.replace(hour=2), tomorrow, tomorrow):
-        clerk.send_digest(time)
+        housekeeping.send_digest(time)
     with bot.database.read() as session:
         [digest] = session.exec(select(Outgoing))
     assert digest.chat == -5 and "1 conversations, 0 answered, 1 declined" in digest.payload["text"]

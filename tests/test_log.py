@@ -14,7 +14,7 @@ from bot.channels.rate_limit import RateLimit
 from bot.review import figures, queue, search
 from bot.review.filing import file_new
 from bot.review.masking import masked
-from bot.store.tables import Feedback
+from bot.store.schema import Feedback
 from core.files.spreadsheet import csv_lines
 from tests.helpers import Person, askwell, bot_in
 from tests.made_up_log import made_up_log

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.review import shelf
+from bot.review import knowledge_files
 from core.answers import Question
 from core.errors import AskwellError
 from core.files.grids import data_sheet
@@ -78,7 +78,7 @@ def test_a_payload_names_a_known_intent_or_none(text):
 def test_no_name_leads_out_of_the_knowledge(tmp_path_factory, path):
     folder = tmp_path_factory.getbasetemp()
     with contextlib.suppress(AskwellError):
-        assert folder in shelf.inside(folder, path).resolve().parents
+        assert folder in knowledge_files.inside(folder, path).resolve().parents
 
 
 def test_a_large_library_is_searched_as_a_small_one_would_be(demo, monkeypatch):

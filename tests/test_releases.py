@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from bot.dialogue.exchange import Message
 from bot.review.filing import file_new
 from bot.review.search import Filters, find_all
 from bot.store.conversations import Address
@@ -14,6 +13,7 @@ from bot.store.copying import copy
 from bot.store.credentials import Credentials
 from bot.store.database import Database
 from bot.store.inbox import KINDS, Inbox
+from bot.turn.exchange import Message
 from tests.helpers import ROOT, Person, bot_in, demo_copy
 
 RELEASES = sorted((ROOT / "tests/releases").glob("*.db.gz"))

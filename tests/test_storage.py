@@ -11,13 +11,13 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text, update
 from sqlmodel import SQLModel, select
 
-from bot.dialogue.exchange import Message
 from bot.review.filing import file_new
 from bot.store import conversations, outbox, retention
 from bot.store.credentials import Credentials
 from bot.store.database import MIGRATIONS, REVISION, Database
 from bot.store.inbox import KINDS, ClaimLostError, Inbox
-from bot.store.tables import Conversation, Credential, Incoming, SentFile, Turn, now
+from bot.store.schema import Conversation, Credential, Incoming, LoggedTurn, SentFile, now
+from bot.turn.exchange import Message
 from core.errors import AskwellError
 from tests.helpers import Person, bot_in
 from tests.media import photos, writing
@@ -62,7 +62,7 @@ def test_a_newer_database_is_refused(database, database_url):
 
 def test_a_declined_turn_keeps_its_best_guess(person):
     person("what time is breakfast")
-    [turn] = rows(person.bot.database, Turn)
+    [turn] = rows(person.bot.database, LoggedTurn)
     best = turn.trace["candidates"][0]
     assert (turn.status, turn.confidence) == ("declined", best["confidence"])
     assert best["value"]
@@ -70,7 +70,7 @@ def test_a_declined_turn_keeps_its_best_guess(person):
 
 def test_any_text_can_be_stored(person):
     person("a\0b \ud83d 👍 '); DROP TABLE turns; --")
-    assert [turn.text for turn in rows(person.bot.database, Turn)] == ["ab ? 👍 '); DROP TABLE turns; --"]
+    assert [turn.text for turn in rows(person.bot.database, LoggedTurn)] == ["ab ? 👍 '); DROP TABLE turns; --"]
 
 
 def test_a_turn_and_its_channels_writes_commit_together(person):
@@ -79,7 +79,7 @@ def test_a_turn_and_its_channels_writes_commit_together(person):
 
     with pytest.raises(OSError):
         person.bot.assistant.respond(Message(address=person.address, text="my city is Whitby"), failing)
-    assert rows(person.bot.database, Turn) == []
+    assert rows(person.bot.database, LoggedTurn) == []
     assert "Whitby" not in person("/profile").text
 
 
@@ -116,11 +116,11 @@ def test_nothing_expires_unless_that_is_set(person):
     database = person.bot.database
     person(media=photos(writing("Hello")), text="/help")
     with database.write() as session:
-        session.exec(update(Turn).values(created_at=now() - timedelta(days=40)))
+        session.exec(update(LoggedTurn).values(created_at=now() - timedelta(days=40)))
     Person(person.bot)("hello")
     for turn_days, media_days, left in [(None, None, [2, 2, 1]), (50, 30, [2, 2, 0]), (30, None, [1, 1, 0])]:
         retention.expire(database, turn_days, media_days)
-        assert [len(rows(database, table)) for table in (Turn, Conversation, SentFile)] == left
+        assert [len(rows(database, table)) for table in (LoggedTurn, Conversation, SentFile)] == left
 
 
 def test_only_the_oldest_message_of_a_conversation_is_claimed(database):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from bot.channels.telegram.events import Event
 from bot.channels.telegram.pacing import Pacer
 from bot.channels.telegram.rendering import render, render_reply
-from bot.dialogue.exchange import Reply
+from bot.turn.exchange import Reply
 from generation.catalogue import Catalogue, own_messages
 from generation.wording import Part
 from tests.telegram_server import units

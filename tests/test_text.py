@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.text.detection import language_of
 from core.text.quantities import quantities
-from core.text.script import language_of
 from core.text.sentences import sentences, split_to_fit
 from core.text.spelling import Speller
 

@@ -12,7 +12,7 @@ import pytest
 
 from core.errors import AskwellError
 from core.settings import Settings
-from core.text.script import language_of
+from core.text.detection import language_of
 from generation.catalogue import blanks, own_messages
 from generation.llm import Llm
 from generation.support import Checker

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from bot.dialogue.exchange import Attachment, Button, Reply, Status
+from bot.turn.exchange import Attachment, Button, Reply, Status
 from core.answers import Route
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bot.dialogue.exchange import Media, MediaKind
+from bot.turn.exchange import Media, MediaKind
 from core import limits
 from core.errors import AskwellError
 from core.files.formats import media_kind

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.channels.answer import Answer
 from bot.channels.files import media_at
-from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Media, MediaKind, Message, Reply
 from bot.store.conversations import Address
+from bot.turn.assistant import Assistant
+from bot.turn.exchange import Media, MediaKind, Message, Reply
 from core.errors import AskwellError
 from generation.wording import Part
 

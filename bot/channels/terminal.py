@@ -5,9 +5,9 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
-from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Media, Message, Reply
 from bot.store.conversations import Address
+from bot.turn.assistant import Assistant
+from bot.turn.exchange import Media, Message, Reply
 
 _STYLES = {"plain": "", "strong": "bold", "note": "dim"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not drive the terminal

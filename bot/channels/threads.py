@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from bot.dialogue.exchange import Message, Reply
+from bot.turn.exchange import Message, Reply
 
 TEXT_TURNS_AT_ONCE, MEDIA_TURNS_AT_ONCE = 8, 3
 

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 
-from bot.channels.patience import Bell, finish, in_database, persistently
 from bot.channels.threads import MEDIA_TURNS_AT_ONCE, TEXT_TURNS_AT_ONCE
+from bot.channels.waiting import Bell, finish, in_database, persistently
 from bot.store.database import OUTAGES
 from bot.store.inbox import CLAIM_SECONDS, ClaimLostError, Inbox
-from bot.store.tables import Incoming
+from bot.store.schema import Incoming
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from bot.channels.terminal import printable
 from bot.cli.opening import locate, tell
-from bot.review import shelf
+from bot.review import knowledge_files
 from bot.review.crawling import Crawler
 from core.errors import AskwellError
 
@@ -19,7 +19,7 @@ def save_pages(given: Path | None, url: str, into: str) -> None:
             tell(printable(f"Skipped {page.url}: {page.problem}"))
         else:
             path = f"{into.strip('/')}/{page.name}"
-            shelf.write(shelf.inside(folder.knowledge, path), io.BytesIO(page.content))
+            knowledge_files.write(knowledge_files.inside(folder.knowledge, path), io.BytesIO(page.content))
             print(f"Saved knowledge/{path}", flush=True)
             saved += 1
     if not saved:

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from bot.cli.opening import locate, tell
 from bot.folder import BotFolder
-from bot.review import shelf
+from bot.review import knowledge_files
 from bot.store.copying import copy, is_unused
 from bot.store.database import OUTAGES, Database, cause
 from core.errors import AskwellError
@@ -84,7 +84,7 @@ def _restore(saved: BotFolder, folder: BotFolder, settings: Settings, replace: b
         copy(snapshot, database)
     for name, path in changed.items():
         with path.open("rb") as content:
-            shelf.write(folder.path / name, content)
+            knowledge_files.write(folder.path / name, content)
     for name in restricted:  # an empty one is not in the archive
         (folder.knowledge / name).mkdir(parents=True, exist_ok=True)
 

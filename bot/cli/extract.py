@@ -9,7 +9,7 @@ from core.files.perception import Perception
 from core.files.spreadsheet import csv_lines
 from core.media.layout import Piece, Row
 from core.models.registry import Models
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.shapes import MONEY
 from graph.extraction.table import Text, extract, texts_of
 from graph.extraction.template import read_template

@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.opening import locate, open_bot, terminal_scopes
-from bot.cli.tables import describe
+from bot.cli.table_report import describe
 from core.scope import EVERYONE
 
 

@@ -14,7 +14,7 @@ from bot.channels.threads import TurnThreads
 from bot.cli.opening import locate, open_bot
 from bot.cli.running import until_stopped
 from bot.console.signing_in import ensure_an_operator
-from bot.review.clerk import Clerk
+from bot.review.housekeeping import Housekeeping
 from bot.store import mirror
 from bot.store.inbox import KINDS
 from bot.wiring import Bot
@@ -58,20 +58,20 @@ def run_service(given: Path | None, takes_turns: bool) -> None:
 
 
 async def _serve(bot: Bot, connection: "Connection | None", listener: socket, takes_turns: bool) -> None:
-    threads, clerk = TurnThreads(), Clerk(bot)
+    threads, housekeeping = TurnThreads(), Housekeeping(bot)
     host, port = listener.getsockname()[:2]
     ensure_an_operator(bot)
     log.info("The console and the API are at http://%s:%s", f"[{host}]" if ":" in host else host, port)
-    with clerk.working():
+    with housekeeping.working():
         if not connection:
             log.info("Serving without Telegram. For that, put a token from @BotFather in .env: ASKWELL_TELEGRAM_TOKEN=")
-            await until_stopped([server.run(make_app(bot, threads, clerk), listener)])
+            await until_stopped([server.run(make_app(bot, threads, housekeeping), listener)])
             return
         from bot.channels.telegram import webhook
         from bot.channels.telegram.service import Telegram
 
         telegram = Telegram(connection, bot, threads)
-        app = make_app(bot, threads, clerk, partial(webhook.is_from_telegram, settings=bot.settings))
+        app = make_app(bot, threads, housekeeping, partial(webhook.is_from_telegram, settings=bot.settings))
         app.include_router(webhook.routes(telegram.receiver))
         async with connection.api.session:
             working = [telegram.work(KINDS)] if takes_turns else []

@@ -7,7 +7,7 @@ from uuid import uuid4
 from bot.channels import jsonl, terminal
 from bot.channels.files import media_at
 from bot.cli.opening import locate, open_bot, terminal_scopes
-from bot.dialogue.exchange import MediaKind
+from bot.turn.exchange import MediaKind
 
 
 def hold_chat(given: Path | None, restricted: bool) -> None:

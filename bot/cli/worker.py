@@ -6,17 +6,17 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from bot.channels.patience import in_database
 from bot.channels.telegram.connection import Connection, connect
 from bot.channels.telegram.service import Telegram
 from bot.channels.threads import TurnThreads
+from bot.channels.waiting import in_database
 from bot.cli.opening import locate, open_bot
 from bot.cli.running import until_stopped
 from bot.folder import BotFolder
 from bot.store import mirror
 from bot.store.database import Database
 from bot.store.inbox import KINDS
-from bot.store.tables import Json
+from bot.store.schema import Json
 from bot.wiring import Bot
 from core.background import repeating
 from core.errors import AskwellError

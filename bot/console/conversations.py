@@ -7,11 +7,11 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from sqlmodel import Session, col, select
 
 from bot.console.pages import ROWS_A_PAGE, Id, Number, download, render
-from bot.dialogue.exchange import Status
-from bot.review import desk, search
+from bot.review import operator_chat, search
 from bot.review.exports import Format, turn_lines
 from bot.store.conversations import last_turns
-from bot.store.tables import Conversation, SentFile, Turn
+from bot.store.schema import Conversation, LoggedTurn, SentFile
+from bot.turn.exchange import Status
 from bot.wiring import Bot
 from core.answers import Route
 from core.media.images import decode_image
@@ -62,19 +62,21 @@ def routes(bot: Bot) -> APIRouter:
     @router.get("/turns/{number}")
     def around(request: Request, number: Id) -> Response:
         with bot.database.read() as session:
-            if not (turn := session.get(Turn, number)):
+            if not (turn := session.get(LoggedTurn, number)):
                 raise HTTPException(404, "There is no such turn. Its user may have erased it.")
             conversation = session.get_one(Conversation, turn.conversation_id)
             earlier = [one.id for one in last_turns(session, conversation.id, _TURNS_AROUND + 1, before=number)]
-            after = select(Turn.id).where(Turn.conversation_id == conversation.id, col(Turn.id) > number)
-            later = session.exec(after.order_by(col(Turn.id)).limit(_TURNS_AROUND + 1)).all()
+            after = select(LoggedTurn.id).where(
+                LoggedTurn.conversation_id == conversation.id, col(LoggedTurn.id) > number
+            )
+            later = session.exec(after.order_by(col(LoggedTurn.id)).limit(_TURNS_AROUND + 1)).all()
             return render(
                 request,
                 "transcript.html",
                 current=number,
                 conversation=conversation,
-                can_reply=desk.can_be_answered(conversation),
-                handoff=desk.unclosed(session, conversation.id),
+                can_reply=operator_chat.can_be_answered(conversation),
+                handoff=operator_chat.unclosed(session, conversation.id),
                 earlier=earlier[0] if len(earlier) > _TURNS_AROUND else None,
                 later=later[-1] if len(later) > _TURNS_AROUND else None,
                 **transcript(session, [*earlier[-_TURNS_AROUND:], number, *later[:_TURNS_AROUND]]),

@@ -9,9 +9,9 @@ from sqlmodel import col, select
 
 from bot.console.pages import ROWS_A_PAGE, Id, Number, back_to, download, render
 from bot.console.review import passages_like, watched
-from bot.dialogue.exchange import Storable
 from bot.review import exports, queue
-from bot.store.tables import Correction
+from bot.store.schema import Correction
+from bot.turn.exchange import Storable
 from bot.wiring import Bot
 from core import limits
 from core.answers import Source

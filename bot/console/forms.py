@@ -4,7 +4,7 @@ from sqlmodel import col, select
 
 from bot.console.pages import ROWS_A_PAGE, Number, download, render
 from bot.review.exports import cell, form_lines
-from bot.store.tables import FinishedForm
+from bot.store.schema import FinishedForm
 from bot.wiring import Bot
 
 

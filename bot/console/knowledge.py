@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
 from fastapi.responses import FileResponse
 
 from bot.console.pages import Number, Typed, back_to, render
-from bot.review import shelf
+from bot.review import knowledge_files
 from bot.wiring import Bot
 from core import limits
 from core.errors import AskwellError, UnreadableFileError
@@ -47,18 +47,18 @@ def routes(bot: Bot) -> APIRouter:
         for path, file in zip(paths, files, strict=True):
             if not file.filename or "/" in file.filename:
                 raise AskwellError("Choose a file, with no folder in its name.")
-            if shelf.inside(root, path).exists() and not replace:
+            if knowledge_files.inside(root, path).exists() and not replace:
                 raise AskwellError(f"{path} is already there. Tick “Replace” to overwrite it.")
-            if shelf.inside(root, path).exists() and (problem := _problem_with(bot, file)):
+            if knowledge_files.inside(root, path).exists() and (problem := _problem_with(bot, file)):
                 raise AskwellError(f"{path} was not replaced, since the new file cannot be read: {problem}.")
         for path, file in zip(paths, files, strict=True):
-            shelf.write(shelf.inside(root, path), file.file)
+            knowledge_files.write(knowledge_files.inside(root, path), file.file)
         return changed("uploaded", paths)
 
     @router.post("/delete")
     def delete(path: Typed) -> Response:
         bot.folder.refuse_if_demo()
-        shelf.remove(root, path)
+        knowledge_files.remove(root, path)
         return changed("removed")
 
     @router.get("/file")
@@ -74,7 +74,7 @@ def _problem_with(bot: Bot, file: UploadFile) -> str:
     if media_kind(file.filename or ""):  # a picture with no words may be just what its annotation describes
         return ""
     with tempfile.TemporaryDirectory() as scratch:
-        shelf.write(copy := Path(scratch, file.filename or ""), file.file)
+        knowledge_files.write(copy := Path(scratch, file.filename or ""), file.file)
         file.file.seek(0)
         try:
             return "" if read_file(copy, Perception(bot.models.ocr, bot.models.recogniser)) else "it holds no text"

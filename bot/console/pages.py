@@ -14,8 +14,8 @@ from fastapi import Form, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from bot.dialogue.exchange import Storable
-from bot.store.tables import LARGEST_ID
+from bot.store.schema import LARGEST_ID
+from bot.turn.exchange import Storable
 
 FOLDER = Path(__file__).parent
 Id = Annotated[int, fastapi.Path(ge=0, le=LARGEST_ID)]

@@ -7,16 +7,16 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from pydantic import BaseModel, Field, Json
 
 from bot.console.pages import Id, Number, back_to, render
-from bot.dialogue.exchange import Storable
 from bot.review import queue
 from bot.review.corrections import as_source
-from bot.store.tables import LARGEST_ID, Correction, Turn
+from bot.store.schema import LARGEST_ID, Correction, LoggedTurn
+from bot.turn.exchange import Storable
 from bot.wiring import Bot
 from core import limits
 from core.answers import Source
 from core.errors import AskwellError
 from core.scope import EVERYONE, folder_scope
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.words import words
 from nlu.builtin import Builtin
 from nlu.question import analyse
@@ -74,7 +74,7 @@ def routes(bot: Bot) -> APIRouter:
     @router.post("/flag/{turn_id}")
     def flag(turn_id: Id) -> Response:
         with bot.database.write() as session:
-            if not session.get(Turn, turn_id):
+            if not session.get(LoggedTurn, turn_id):
                 raise HTTPException(404, "There is no such turn.")
             return back_to(f"/review/{queue.flag(session, turn_id)}")
 

@@ -16,16 +16,16 @@ from bot.console import (
 )
 from bot.console.pages import FOLDER, refuse_forgery, render
 from bot.review import queue
-from bot.review.clerk import Clerk, open_requests
+from bot.review.housekeeping import Housekeeping, open_requests
 from bot.wiring import Bot
 
 _PAGES = (overview, conversations, review, corrections, handoffs, knowledge, forms, team)
 
 
-def add_console(app: FastAPI, bot: Bot, turns: Turns, clerk: Clerk) -> None:
+def add_console(app: FastAPI, bot: Bot, turns: Turns, housekeeping: Housekeeping) -> None:
     def prepare(request: Request) -> None:
         if request.method == "GET" and not request.url.path.startswith("/files/"):
-            clerk.catch_up()
+            housekeeping.catch_up()
             with bot.database.read() as session:
                 waiting = queue.open_turns(session) + len(bot.corrections.outdated)
                 request.state.badges = {"/review": waiting, "/handoffs": open_requests(session)}

@@ -6,8 +6,8 @@ from bot.channels.http.turns import Turns, uploaded
 from bot.console.conversations import transcript
 from bot.console.pages import back_to, render
 from bot.console.review import audiences
-from bot.dialogue.exchange import Message
 from bot.store.conversations import Address, last_turns
+from bot.turn.exchange import Message
 from bot.wiring import Bot
 from core.scope import PUBLIC
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from bot.store.tables import Correction
+from bot.store.schema import Correction
 from core.errors import AskwellError, UnreadableFileError
 from core.files.decoding import read_text
 

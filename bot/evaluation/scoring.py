@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from uuid import uuid4
 
-from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Message, Reply
 from bot.evaluation.cases import OUT_OF_SCOPE, Case
 from bot.evaluation.measures import contains, f1, token_f1, tokens
 from bot.store.conversations import Address
+from bot.turn.assistant import Assistant
+from bot.turn.exchange import Message, Reply
 from nlu.builtin import Builtin
 
 _CONFUSIONS_LISTED = 5

@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import Path
 from uuid import uuid4
 
-from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Message
 from bot.evaluation.cases import Case, Span
 from bot.evaluation.scoring import Result
 from bot.store.conversations import Address
+from bot.turn.assistant import Assistant
+from bot.turn.exchange import Message
 from core.files.yaml import Node, read_yaml
 from nlu.rasa.flows import ANY_VALUE, named_values
 from nlu.rasa.training import read_example

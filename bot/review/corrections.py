@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlmodel import col, select
 
 from bot.store.database import Database
-from bot.store.tables import Correction, Json
+from bot.store.schema import Correction, Json
 from core.answers import Place, Source
 from core.models.registry import Models
 from retrieval.index import Index

@@ -14,7 +14,7 @@ from sqlmodel import col, select
 from bot.review.masking import masked
 from bot.review.search import Logged
 from bot.store.database import Database
-from bot.store.tables import Correction, FinishedForm, Json
+from bot.store.schema import Correction, FinishedForm, Json
 from core.files.spreadsheet import csv_lines
 from core.scope import EVERYONE
 

@@ -9,7 +9,7 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from bot.review.filing import STEPS_PER_DOUBLING
-from bot.store.tables import DailyCount
+from bot.store.schema import DailyCount
 
 _IS_SOURCE = col(DailyCount.name).startswith("source=")
 

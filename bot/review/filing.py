@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from bot.store.database import Database
-from bot.store.tables import Conversation, DailyCount, Feedback, ReviewItem, Turn, TurnTerm
+from bot.store.schema import Conversation, DailyCount, Feedback, LoggedTurn, ReviewItem, TurnTerm
 from core.text.words import stem, words
 from generation.wording import CERTAIN_ENOUGH
 from nlu.builtin import Builtin
@@ -36,11 +36,13 @@ def day_of(time: datetime) -> str:
 def file_new(database: Database, limit: int = 200) -> bool:
     """Whether more is waiting."""
     with database.read() as session:
-        turns = session.exec(select(Turn.id).where(~col(Turn.filed)).order_by(col(Turn.id)).limit(limit)).all()
+        turns = session.exec(
+            select(LoggedTurn.id).where(~col(LoggedTurn.filed)).order_by(col(LoggedTurn.id)).limit(limit)
+        ).all()
         votes = session.exec(select(Feedback.turn_id).where(~col(Feedback.filed)).limit(limit)).all()
     if turns or votes:
         with database.write() as session:
-            counts = _file_turns(database, session, _taken(session, Turn, Turn.id, turns))
+            counts = _file_turns(database, session, _taken(session, LoggedTurn, LoggedTurn.id, turns))
             counts.update(_file_votes(session, _taken(session, Feedback, Feedback.turn_id, votes)))
             _add_counts(database, session, counts)
     return limit in (len(turns), len(votes))
@@ -53,14 +55,16 @@ def _taken(session: Session, table: Any, key: Any, ids: Any) -> list[int]:
 
 
 def _file_turns(database: Database, session: Session, ids: list[int]) -> Counter[tuple[str, str]]:
-    earlier = aliased(Turn)
+    earlier = aliased(LoggedTurn)
     previous = select(earlier.created_at).where(
-        earlier.conversation_id == Turn.conversation_id, col(earlier.id) < Turn.id
+        earlier.conversation_id == LoggedTurn.conversation_id, col(earlier.id) < LoggedTurn.id
     )
-    rows = select(Turn, Conversation.user_id, previous.order_by(col(earlier.id).desc()).limit(1).scalar_subquery())
+    rows = select(
+        LoggedTurn, Conversation.user_id, previous.order_by(col(earlier.id).desc()).limit(1).scalar_subquery()
+    )
     counts: Counter[tuple[str, str]] = Counter()
     terms, flagged = [], []
-    for turn, user_id, last_time in session.exec(rows.join(Conversation).where(col(Turn.id).in_(ids))):
+    for turn, user_id, last_time in session.exec(rows.join(Conversation).where(col(LoggedTurn.id).in_(ids))):
         day = day_of(turn.created_at)
         terms += [{"term": term, "turn_id": turn.id} for term in _terms(turn, user_id)]
         counts.update((day, name) for name in _counted(turn))
@@ -75,7 +79,7 @@ def _file_turns(database: Database, session: Session, ids: list[int]) -> Counter
     return counts
 
 
-def _terms(turn: Turn, user_id: str) -> set[str]:
+def _terms(turn: LoggedTurn, user_id: str) -> set[str]:
     channel, _, user = user_id.partition(":")
     band = "low" if turn.confidence < _LOW_CONFIDENCE else "unsure" if turn.confidence < CERTAIN_ENOUGH else "high"
     facts = {"user": user, "channel": channel, "confidence": band}
@@ -84,7 +88,7 @@ def _terms(turn: Turn, user_id: str) -> set[str]:
     return word_terms(said) | {fact_term(name, value) for name, value in facts.items()}
 
 
-def _counted(turn: Turn) -> list[str]:
+def _counted(turn: LoggedTurn) -> list[str]:
     if "operator" in turn.trace:
         return []
     names = [f"turns={turn.route} {turn.status}", *{f"source={source['file']}" for source in turn.reply["sources"]}]
@@ -93,7 +97,7 @@ def _counted(turn: Turn) -> list[str]:
     return names
 
 
-def _trouble(turn: Turn) -> str | None:
+def _trouble(turn: LoggedTurn) -> str | None:
     if turn.status == "error":
         return "error"
     if not turn.text or turn.text.startswith("/") != turn.text.lower().startswith("/ask"):
@@ -105,7 +109,11 @@ def _trouble(turn: Turn) -> str | None:
 
 def _file_votes(session: Session, ids: list[int]) -> Counter[tuple[str, str]]:
     counts: Counter[tuple[str, str]] = Counter()
-    votes = select(Feedback.turn_id, Feedback.helpful, Turn.created_at).join(Turn).where(col(Turn.id).in_(ids))
+    votes = (
+        select(Feedback.turn_id, Feedback.helpful, LoggedTurn.created_at)
+        .join(LoggedTurn)
+        .where(col(LoggedTurn.id).in_(ids))
+    )
     for turn_id, helpful, time in session.exec(votes).all():
         for vote in ("up", "down"):  # a user may change theirs
             term = (col(TurnTerm.term) == fact_term("feedback", vote), col(TurnTerm.turn_id) == turn_id)

@@ -8,10 +8,10 @@ from sqlmodel import col, select
 
 from bot.review.queue import wording_of
 from bot.store.database import Database
-from bot.store.tables import ReviewItem, Turn
+from bot.store.schema import LoggedTurn, ReviewItem
 from core.models.embedder import as_embedded
 from core.models.registry import Models
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.words import stems
 from retrieval.vectors import as_bytes, cosines
 
@@ -33,7 +33,7 @@ class Grouping:
         with self._lock:
             with self._database.read() as session:
                 turns = session.exec(
-                    select(Turn).join(ReviewItem).where(*is_new).order_by(col(ReviewItem.turn_id)).limit(limit)
+                    select(LoggedTurn).join(ReviewItem).where(*is_new).order_by(col(ReviewItem.turn_id)).limit(limit)
                 ).all()
             placed = {turn.id: self._place(turn) for turn in turns}
             if placed:
@@ -42,7 +42,7 @@ class Grouping:
                         session.exec(update(ReviewItem).where(col(ReviewItem.turn_id) == turn_id).values(values))
         return len(turns) == limit
 
-    def _place(self, turn: Turn) -> dict[str, object]:
+    def _place(self, turn: LoggedTurn) -> dict[str, object]:
         assert turn.id
         if turn.status == "error":  # its text may be what crashes the models
             return {"group_id": turn.id}
@@ -76,7 +76,7 @@ class Grouping:
     def _adds_one_word(self, text: str, leader: int) -> bool:
         """Or none. "Wifi?" and "is there wifi in the shop" are far apart for the model."""
         with self._database.read() as session:
-            turn = session.get(Turn, leader)
+            turn = session.get(LoggedTurn, leader)
         shorter, longer = sorted((set(stems(one)) for one in (text, wording_of(turn) if turn else "")), key=len)
         return bool(shorter) and shorter <= longer and len(longer - shorter) <= 1
 

@@ -8,7 +8,7 @@ from sqlalchemy import delete, func, update
 from sqlmodel import Session, col, select
 
 from bot.review.masking import masked
-from bot.store.tables import Correction, ReviewItem, Turn
+from bot.store.schema import Correction, LoggedTurn, ReviewItem
 from core.errors import AskwellError
 from core.text.words import words
 
@@ -20,7 +20,7 @@ _IS_OPEN = col(ReviewItem.correction_id).is_(None)
 class Group:
     id: int
     size: int
-    latest: list[tuple[Turn, str]]  # with the reason why each is here
+    latest: list[tuple[LoggedTurn, str]]  # with the reason why each is here
 
     @property
     def wordings(self) -> list[str]:
@@ -35,11 +35,11 @@ class Group:
         return list(dict.fromkeys(reason for _, reason in self.latest))
 
     @property
-    def newest(self) -> Turn:
+    def newest(self) -> LoggedTurn:
         return self.latest[0][0]
 
 
-def wording_of(turn: Turn) -> str:
+def wording_of(turn: LoggedTurn) -> str:
     """A follow-up as it was completed; anything else as typed, since the speller may have changed a word it lacked."""
     understood, typed = turn.reply["question"] or turn.text, turn.text.removeprefix("/ask")
     return " ".join(masked(typed if len(words(typed)) == len(words(understood)) else understood).split())[
@@ -71,7 +71,9 @@ def flag(session: Session, turn_id: int) -> int:
     return item.group_id
 
 
-def settle(session: Session, number: int, up_to: int, correction: Correction, left_out: Sequence[Turn] = ()) -> None:
+def settle(
+    session: Session, number: int, up_to: int, correction: Correction, left_out: Sequence[LoggedTurn] = ()
+) -> None:
     """`up_to` is the newest turn that the operator saw. Those left out stay open, each as a group of its own."""
     session.add(correction)
     session.flush()
@@ -102,5 +104,5 @@ def undo(session: Session, correction_id: int) -> bool:
 
 
 def _group(session: Session, number: int, size: int, shown: int) -> Group:
-    items = select(Turn, ReviewItem.reason).join(ReviewItem).where(_IS_OPEN, ReviewItem.group_id == number)
+    items = select(LoggedTurn, ReviewItem.reason).join(ReviewItem).where(_IS_OPEN, ReviewItem.group_id == number)
     return Group(number, size, list(session.exec(items.order_by(col(ReviewItem.turn_id).desc()).limit(shown))))

@@ -10,10 +10,10 @@ from sqlalchemy import func
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from bot.dialogue.exchange import Status
 from bot.review.filing import fact_term, word_terms
 from bot.store.database import Database
-from bot.store.tables import LARGEST_ID, Conversation, Feedback, Turn, TurnTerm
+from bot.store.schema import LARGEST_ID, Conversation, Feedback, LoggedTurn, TurnTerm
+from bot.turn.exchange import Status
 from core.answers import Route
 
 Channel = Literal["telegram", "api", "console", "terminal", "jsonl"]
@@ -45,13 +45,13 @@ class Filters(BaseModel):
         return searched | {fact_term(name, value) for name, value in (facts | named).items()}
 
     def period(self) -> list[Any]:
-        start = [Turn.created_at >= _midnight(self.since)] if self.since else []
-        return start + ([Turn.created_at < _midnight(self.until + timedelta(days=1))] if self.until else [])
+        start = [LoggedTurn.created_at >= _midnight(self.since)] if self.since else []
+        return start + ([LoggedTurn.created_at < _midnight(self.until + timedelta(days=1))] if self.until else [])
 
 
 @dataclass(frozen=True)
 class Logged:
-    turn: Turn
+    turn: LoggedTurn
     user: str
     helpful: bool | None
 
@@ -78,17 +78,20 @@ def find_all(database: Database, filters: Filters) -> Iterator[Logged]:
 
 
 def logged(session: Session, ids: list[int]) -> list[Logged]:
-    rows = select(Turn, Conversation.user_id, Feedback.helpful).join(Conversation).outerjoin(Feedback)
-    return [Logged(*row) for row in session.exec(rows.where(col(Turn.id).in_(ids)).order_by(col(Turn.id).desc()))]
+    rows = select(LoggedTurn, Conversation.user_id, Feedback.helpful).join(Conversation).outerjoin(Feedback)
+    return [
+        Logged(*row)
+        for row in session.exec(rows.where(col(LoggedTurn.id).in_(ids)).order_by(col(LoggedTurn.id).desc()))
+    ]
 
 
 def _id_range(session: Session, filters: Filters, before: int | None) -> tuple[int, int]:
     if not filters.period():
         return 0, before or LARGEST_ID
     # Ids follow times only nearly, since turns that end together are stored in any order.
-    within = select(col(Turn.id)).where(*filters.period()).limit(_AT_ONCE)
-    low = min(filter(None, session.exec(within.order_by(col(Turn.created_at)))), default=0)
-    high = max(filter(None, session.exec(within.order_by(col(Turn.created_at).desc()))), default=0)
+    within = select(col(LoggedTurn.id)).where(*filters.period()).limit(_AT_ONCE)
+    low = min(filter(None, session.exec(within.order_by(col(LoggedTurn.created_at)))), default=0)
+    high = max(filter(None, session.exec(within.order_by(col(LoggedTurn.created_at).desc()))), default=0)
     return low, min(high + 1, before or LARGEST_ID)
 
 
@@ -101,12 +104,16 @@ def _page(session: Session, filters: Filters, limit: int, low: int, high: int) -
         key = col(TurnTerm.turn_id)
         query = select(key).where(TurnTerm.term == rarest, *(_has(term, floor, high) for term in others))
     else:
-        key, floor = col(Turn.id), low
+        key, floor = col(LoggedTurn.id), low
         query = select(key)
     ids = list(session.exec(query.where(key >= floor, key < high).order_by(key.desc()).limit(limit + 1)))
     older_than = ids[limit - 1] if len(ids) > limit else floor if floor > low else None
     if filters.period():
-        ids = list(filter(None, session.exec(select(Turn.id).where(col(Turn.id).in_(ids[:limit]), *filters.period()))))
+        ids = list(
+            filter(
+                None, session.exec(select(LoggedTurn.id).where(col(LoggedTurn.id).in_(ids[:limit]), *filters.period()))
+            )
+        )
     return Page(logged(session, ids[:limit]), older_than)
 
 

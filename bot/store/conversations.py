@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, insert, true, update
 from sqlmodel import Session, col, or_, select
 
-from bot.store.tables import HANDOFF_IN_PROGRESS, Conversation, Feedback, Handoff, Json, Turn, User, now
+from bot.store.schema import HANDOFF_IN_PROGRESS, Conversation, Feedback, Handoff, Json, LoggedTurn, User, now
 
 _REPLIES_RECALLED = 50
 
@@ -59,7 +59,7 @@ _ADVANCE = update(Conversation).where(
     col(Conversation.id) == bindparam("conversation"), col(Conversation.version) == bindparam("read_version")
 )
 _SET_PROFILE = update(User).where(col(User.id) == bindparam("user"))
-_ADD_USER, _ADD_CONVERSATION, _ADD_TURN = insert(User), insert(Conversation), insert(Turn)
+_ADD_USER, _ADD_CONVERSATION, _ADD_TURN = insert(User), insert(Conversation), insert(LoggedTurn)
 
 
 def load(session: Session, address: Address) -> Stored:
@@ -93,22 +93,32 @@ def save(session: Session, address: Address, before: Stored, profile: Json, stat
 def recent_replies(session: Session, address: Address) -> Sequence[Json]:
     """In the chat, to any of its members, the latest first. All of them were sent where this user could read them."""
     in_chat = select(Conversation.id).where(Conversation.channel == address.channel, Conversation.chat == address.chat)
-    replies = select(Turn.reply).where(col(Turn.conversation_id).in_(in_chat)).order_by(col(Turn.id).desc())
+    replies = (
+        select(LoggedTurn.reply).where(col(LoggedTurn.conversation_id).in_(in_chat)).order_by(col(LoggedTurn.id).desc())
+    )
     return [dict(reply) for reply in session.exec(replies.limit(_REPLIES_RECALLED))]
 
 
 def own_replies(session: Session, address: Address) -> Sequence[Json]:
-    replies = select(Turn.reply).where(Turn.conversation_id == address.conversation_id).order_by(col(Turn.id).desc())
+    replies = (
+        select(LoggedTurn.reply)
+        .where(LoggedTurn.conversation_id == address.conversation_id)
+        .order_by(col(LoggedTurn.id).desc())
+    )
     return [dict(reply) for reply in session.exec(replies.limit(_REPLIES_RECALLED))]
 
 
-def last_turns(session: Session, conversation_id: str, limit: int, before: int | None = None) -> list[Turn]:
+def last_turns(session: Session, conversation_id: str, limit: int, before: int | None = None) -> list[LoggedTurn]:
     """Oldest first."""
-    turns = select(Turn).where(Turn.conversation_id == conversation_id, col(Turn.id) < before if before else true())
-    return list(session.exec(turns.order_by(col(Turn.id).desc()).limit(limit)))[::-1]
+    turns = select(LoggedTurn).where(
+        LoggedTurn.conversation_id == conversation_id, col(LoggedTurn.id) < before if before else true()
+    )
+    return list(session.exec(turns.order_by(col(LoggedTurn.id).desc()).limit(limit)))[::-1]
 
 
 def mark_last_answer_unhelpful(session: Session, address: Address) -> None:
-    answers = select(Turn.id).where(Turn.conversation_id == address.conversation_id, Turn.route != "dialogue")
-    if turn_id := session.exec(answers.order_by(col(Turn.id).desc())).first():
+    answers = select(LoggedTurn.id).where(
+        LoggedTurn.conversation_id == address.conversation_id, LoggedTurn.route != "dialogue"
+    )
+    if turn_id := session.exec(answers.order_by(col(LoggedTurn.id).desc())).first():
         session.merge(Feedback(turn_id=turn_id, helpful=False))

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Integer, Table, func, select, text
 from sqlmodel import SQLModel
 
 from bot.store.database import Database
-from bot.store.tables import Correction, User
+from bot.store.schema import Correction, User
 
 _QUEUES = ("inbox", "outbox")
 _REBUILT = ("shared_files", "marks")

@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, delete
 from sqlmodel import Session, col, select
 
 from bot.store.database import Database
-from bot.store.tables import Credential, Operator, now
+from bot.store.schema import Credential, Operator, now
 from core.errors import AskwellError
 
 Kind = Literal["session", "token", "pairing"]

@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from bot.store.database import Database
-from bot.store.tables import Incoming, now
+from bot.store.schema import Incoming, now
 
 Kind = Literal["text", "voice", "photo"]
 KINDS: tuple[Kind, ...] = ("text", "voice", "photo")

@@ -1,6 +1,6 @@
 from sqlmodel import Session
 
-from bot.store.tables import Mark
+from bot.store.schema import Mark
 
 
 def is_first_time(session: Session, name: str, value: str) -> bool:

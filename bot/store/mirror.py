@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from bot.folder import BotFolder
 from bot.store.database import Database
-from bot.store.tables import Json, Mark, SharedFile
+from bot.store.schema import Json, Mark, SharedFile
 from core import limits
 from core.scope import scope_of
 from core.settings import Settings

@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, delete, func, insert, update
 from sqlmodel import Session, col, select
 
 from bot.store.database import Database
-from bot.store.tables import Outgoing
+from bot.store.schema import Outgoing
 from core.text.sentences import split_to_fit
 
 _CHARACTERS = 2000  # within Telegram's limit even if each counts double

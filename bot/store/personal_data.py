@@ -3,7 +3,7 @@
 from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
-from bot.store.tables import Conversation, Feedback, FinishedForm, Json, SentFile, Turn, User
+from bot.store.schema import Conversation, Feedback, FinishedForm, Json, LoggedTurn, SentFile, User
 
 
 def export(session: Session, user_id: str) -> Json:
@@ -24,7 +24,7 @@ def erase(session: Session, user_id: str) -> None:
 
 
 def _conversation(session: Session, conversation: Conversation) -> Json:
-    rows = select(Turn, Feedback.helpful).outerjoin(Feedback).where(Turn.conversation_id == conversation.id)
+    rows = select(LoggedTurn, Feedback.helpful).outerjoin(Feedback).where(LoggedTurn.conversation_id == conversation.id)
     turns = [
         {
             "at": turn.created_at.isoformat(),
@@ -34,6 +34,6 @@ def _conversation(session: Session, conversation: Conversation) -> Json:
             "intent": turn.intent,
             "helpful": helpful,
         }
-        for turn, helpful in session.exec(rows.order_by(col(Turn.id))).all()
+        for turn, helpful in session.exec(rows.order_by(col(LoggedTurn.id))).all()
     ]
     return {"chat": conversation.chat, "slots": conversation.state.get("script", {}).get("slots", {}), "turns": turns}

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from bot.store.credentials import SESSION_LIFETIME
 from bot.store.database import Database
-from bot.store.tables import Conversation, Credential, SentFile, Turn, now
+from bot.store.schema import Conversation, Credential, LoggedTurn, SentFile, now
 
 _AT_ONCE = 500  # turns wait while a deletion holds the database
 
@@ -18,12 +18,16 @@ def expire(database: Database, turn_days: int | None, media_days: int | None) ->
     _delete(database, Credential, Credential.digest, *ended)
     deleted = 0
     if media_days:
-        old = select(Turn.id).where(Turn.id == SentFile.turn_id, Turn.created_at < now() - timedelta(days=media_days))
+        old = select(LoggedTurn.id).where(
+            LoggedTurn.id == SentFile.turn_id, LoggedTurn.created_at < now() - timedelta(days=media_days)
+        )
         deleted += _delete(database, SentFile, SentFile.id, old.exists())
     if turn_days:
-        deleted += _delete(database, Turn, Turn.id, Turn.created_at < now() - timedelta(days=turn_days))
+        deleted += _delete(
+            database, LoggedTurn, LoggedTurn.id, LoggedTurn.created_at < now() - timedelta(days=turn_days)
+        )
         # A conversation's state holds its last question and slots.
-        turns = select(Turn.id).where(Turn.conversation_id == Conversation.id)
+        turns = select(LoggedTurn.id).where(LoggedTurn.conversation_id == Conversation.id)
         deleted += _delete(database, Conversation, Conversation.id, ~turns.exists())
     if deleted:
         database.scrub()

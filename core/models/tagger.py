@@ -9,7 +9,7 @@ from typing import Any
 from core.errors import AskwellError
 from core.models.cache import model_folder
 from core.models.network import Network
-from core.text.script import language_of
+from core.text.detection import language_of
 from core.text.sentences import split_to_fit
 
 KINDS = {"PER": "person", "LOC": "place", "ORG": "organisation", "MISC": "name"}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from core.models.registry import Models
 from core.text import shapes
+from core.text.detection import language_of
 from core.text.quantities import DIGITS, NUMBER_WORDS
-from core.text.script import language_of
 from core.text.sentences import sentence_spans, split_to_fit
 from core.text.words import stems
 from graph.extraction.template import FieldSpec

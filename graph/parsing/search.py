@@ -8,10 +8,10 @@ from graph.linking.names import SURE
 from graph.linking.tokens import Span
 from graph.parsing.comparisons import with_literal, with_rival
 from graph.parsing.draft import Draft, mask
-from graph.parsing.leftovers import settled
 from graph.parsing.membership import with_inner, with_property, with_taught, with_value
 from graph.parsing.outputs import with_output
 from graph.parsing.rankings import with_ranking
+from graph.parsing.unused_words import settled
 from graph.query import Query
 from graph.tables import Table
 

@@ -18,7 +18,7 @@ from bot.channels.http.metrics import Metrics
 from bot.channels.http.turns import Turns
 from bot.channels.threads import TurnThreads
 from bot.console.site import add_console
-from bot.review.clerk import Clerk
+from bot.review.housekeeping import Housekeeping
 from bot.store.credentials import Credentials
 from bot.store.database import OUTAGES
 from bot.wiring import Bot
@@ -28,7 +28,10 @@ log = logging.getLogger(__name__)
 
 
 def make_app(
-    bot: Bot, threads: TurnThreads, clerk: Clerk, is_from_telegram: Callable[[Request], bool] = lambda _: False
+    bot: Bot,
+    threads: TurnThreads,
+    housekeeping: Housekeeping,
+    is_from_telegram: Callable[[Request], bool] = lambda _: False,
 ) -> FastAPI:
     app = FastAPI(title="Askwell", version=version("askwell"), docs_url=None, redoc_url=None)
     turns = Turns(bot.assistant, threads, bot.settings.messages_per_minute)
@@ -46,10 +49,10 @@ def make_app(
     @app.get("/metrics", response_class=Response)
     def metrics() -> Response:
         """In Prometheus's text format."""
-        clerk.catch_up()
+        housekeeping.catch_up()
         return Response(generate_latest(Metrics(bot)), media_type=CONTENT_TYPE_LATEST)
 
-    add_console(app, bot, turns, clerk)
+    add_console(app, bot, turns, housekeeping)
     for kind in (HTTPException, RequestValidationError, ValidationError, AskwellError, *OUTAGES):
         app.add_exception_handler(kind, _explain)
     scheme = {"token": {"type": "http", "scheme": "bearer"}}

@@ -6,7 +6,7 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 from bot.channels.answer import Answer
 from bot.channels.files import media_of
 from bot.channels.http.turns import MEDIA_FIELDS, Turns, UserName, address_of, uploaded
-from bot.dialogue.exchange import Message
+from bot.turn.exchange import Message
 
 
 class Asked(BaseModel):

@@ -15,8 +15,8 @@ from pydantic import BaseModel, Field
 from bot.channels.answer import Answer
 from bot.channels.files import media_of
 from bot.channels.http.turns import Turns, UserName, address_of, new_name
-from bot.dialogue.exchange import Media, Message
-from bot.store.tables import Json
+from bot.store.schema import Json
+from bot.turn.exchange import Media, Message
 
 _MODEL = "askwell"
 _CONVERSATIONS_REMEMBERED = 10_000

@@ -6,7 +6,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 
 from bot.review import figures, queue
-from bot.review.clerk import open_requests
+from bot.review.housekeeping import open_requests
 from bot.store.inbox import Inbox
 from bot.store.outbox import Outbox
 from bot.wiring import Bot

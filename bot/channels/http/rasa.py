@@ -4,11 +4,11 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from bot.channels.http.turns import Turns, UserName, address_of
-from bot.dialogue.exchange import Message, Storable
-from bot.store.tables import Json
+from bot.store.schema import Json
+from bot.turn.exchange import Message, Storable
 from bot.wiring import Bot
 from core import limits
-from core.text.script import language_of
+from core.text.detection import language_of
 from nlu.builtin import builtin_intent
 from nlu.question import analyse
 

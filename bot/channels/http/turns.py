@@ -14,9 +14,9 @@ from starlette.datastructures import FormData, UploadFile
 from bot.channels.files import media_of
 from bot.channels.rate_limit import RateLimit
 from bot.channels.threads import TurnThreads
-from bot.dialogue.assistant import Assistant
-from bot.dialogue.exchange import Media, MediaKind, Message, Reply
 from bot.store.conversations import Address
+from bot.turn.assistant import Assistant
+from bot.turn.exchange import Media, MediaKind, Message, Reply
 from core import limits
 
 UserName = Annotated[str, Field(min_length=1, max_length=128, pattern=r"^[^\x00-\x1f]+$")]

@@ -12,7 +12,7 @@ from sqlmodel import select
 from bot.channels.telegram.events import Event
 from bot.store.credentials import Credentials
 from bot.store.database import Database
-from bot.store.tables import Owner
+from bot.store.schema import Owner
 from core.scope import PUBLIC, scopes_for
 from core.settings import Settings
 

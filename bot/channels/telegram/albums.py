@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.channels.telegram.events import Event
 from bot.store.inbox import Inbox
-from bot.store.tables import Incoming
+from bot.store.schema import Incoming
 
 _QUIET_SECONDS = 1.0
 

@@ -6,7 +6,7 @@ import logging
 from aiogram import Bot, exceptions
 
 from bot.channels.telegram.events import RemoteFile
-from bot.dialogue.exchange import Media
+from bot.turn.exchange import Media
 from core import limits
 
 log = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ from collections.abc import Container
 from aiogram import types
 from pydantic import BaseModel
 
-from bot.dialogue.commands import COMMANDS
-from bot.dialogue.exchange import MediaKind
+from bot.skills.commands import COMMANDS
 from bot.store.conversations import Address
 from bot.store.inbox import Kind
+from bot.turn.exchange import MediaKind
 from core.files.formats import media_kind
 
 CHANNEL = "telegram"

@@ -5,8 +5,8 @@ import re
 from sqlmodel import Session
 
 from bot.channels.telegram.events import Event
-from bot.review.desk import Desk
-from bot.store.tables import Handoff
+from bot.review.operator_chat import OperatorChat
+from bot.store.schema import Handoff
 
 _DONE = re.compile(r"/done\b\s*#?(\d{1,9})?", re.ASCII | re.IGNORECASE)
 
@@ -19,13 +19,13 @@ def request_number(event: Event) -> int | None:
     return int((done and done[1]) or (replied and replied[1]) or 0) if done or replied else None
 
 
-def obey(session: Session, desk: Desk, event: Event) -> None:
+def obey(session: Session, operator_chat: OperatorChat, event: Event) -> None:
     number = request_number(event)
     if not (handoff := session.get(Handoff, number)):
-        desk.tell_operators(session, desk.say("desk_unknown"))
+        operator_chat.tell_operators(session, operator_chat.say("desk_unknown"))
     elif _DONE.match(event.text):
-        desk.hand_back(session, handoff.conversation_id)
+        operator_chat.hand_back(session, handoff.conversation_id)
     elif event.files or not event.text or event.text.startswith("/") or event.is_edit:
-        desk.tell_operators(session, desk.say("desk_text_only"), handoff)
+        operator_chat.tell_operators(session, operator_chat.say("desk_text_only"), handoff)
     else:
-        desk.reply(session, handoff.conversation_id, event.text, event.username or str(event.user))
+        operator_chat.reply(session, handoff.conversation_id, event.text, event.username or str(event.user))

@@ -9,7 +9,7 @@ from aiogram.methods import TelegramMethod
 
 from bot.channels.telegram.connection import HAS_A_WEBHOOK, WRONG_TOKEN
 from bot.channels.telegram.receiver import UPDATE_TYPES, Receiver
-from bot.store.tables import Json
+from bot.store.schema import Json
 from core.errors import AskwellError
 
 log = logging.getLogger(__name__)

@@ -8,10 +8,10 @@ from sqlmodel import Session
 
 from bot.channels.telegram.events import Event
 from bot.channels.telegram.rendering import DOWN, SOURCE, UP
-from bot.dialogue.exchange import Reply
-from bot.dialogue.memory import State
 from bot.store.database import Database
-from bot.store.tables import Conversation, Feedback, Turn, now
+from bot.store.schema import Conversation, Feedback, LoggedTurn, now
+from bot.turn.exchange import Reply
+from bot.turn.memory import State
 from generation.catalogue import Catalogue
 from generation.wording import GAP, Part, word_source
 
@@ -60,6 +60,6 @@ def moved_message(database: Database, event: Event) -> str | None:
     return turn.text if turn and is_theirs and turn.reply["continue_in_private"] else None
 
 
-def _turn(session: Session, turn_id: int) -> tuple[Turn | None, Conversation | None]:
-    turn = session.get(Turn, turn_id)
+def _turn(session: Session, turn_id: int) -> tuple[LoggedTurn | None, Conversation | None]:
+    turn = session.get(LoggedTurn, turn_id)
     return turn, session.get(Conversation, turn.conversation_id) if turn else None

@@ -11,13 +11,13 @@ from aiogram import types
 from pydantic import ValidationError
 from sqlmodel import Session
 
-from bot.channels.patience import Bell
 from bot.channels.rate_limit import RateLimit
-from bot.channels.telegram import courtesies
+from bot.channels.telegram import notices
 from bot.channels.telegram.events import Event, read_event
+from bot.channels.waiting import Bell
 from bot.store import outbox
 from bot.store.inbox import Inbox
-from bot.store.tables import Incoming, Json
+from bot.store.schema import Incoming, Json
 from bot.wiring import Bot
 from core import limits
 
@@ -51,7 +51,7 @@ class Receiver:
             if self._refusals.allows(event.address.user_id):
                 say = self._bot.assistant.say.in_(event.language[:2])
                 notice = say("too_fast", limit=self._rate.per_minute, waiting=limits.WAITING_IN_A_CHAT)
-                await courtesies.notify(self._api, event, notice)
+                await notices.notify(self._api, event, notice)
 
     def _store(self, events: dict[int, Event]) -> list[Event]:
         """Returns those that are past their sender's limits."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from bot.channels.telegram.events import Event
-from bot.dialogue.exchange import Reply
-from bot.store.tables import Json, Outgoing
+from bot.store.schema import Json, Outgoing
+from bot.turn.exchange import Reply
 from core.text.sentences import Span, split_to_fit
 from generation.catalogue import Catalogue
 from generation.wording import Part

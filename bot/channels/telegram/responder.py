@@ -9,8 +9,7 @@ from typing import Any
 from aiogram import Bot as Api
 from sqlmodel import Session
 
-from bot.channels.patience import Bell
-from bot.channels.telegram import courtesies
+from bot.channels.telegram import notices
 from bot.channels.telegram.access import Access
 from bot.channels.telegram.albums import as_one, with_its_album
 from bot.channels.telegram.downloads import download
@@ -19,10 +18,11 @@ from bot.channels.telegram.operators import obey, request_number
 from bot.channels.telegram.presses import Outcome, moved_message, press
 from bot.channels.telegram.rendering import render, render_reply
 from bot.channels.threads import TurnThreads
-from bot.dialogue.exchange import Message, Reply
+from bot.channels.waiting import Bell
 from bot.store import outbox
 from bot.store.inbox import Inbox
-from bot.store.tables import Incoming
+from bot.store.schema import Incoming
+from bot.turn.exchange import Message, Reply
 from bot.wiring import Bot
 from generation.wording import Part
 
@@ -37,12 +37,12 @@ class Responder:
         parts = await with_its_album(self._inbox, incoming)
         event = as_one(parts)
         if event.chat == self._bot.settings.operators_chat and request_number(event) is not None:
-            await self._settle(parts, lambda session: obey(session, self._bot.desk, event))
+            await self._settle(parts, lambda session: obey(session, self._bot.operator_chat, event))
             return
         scopes = await self._access.scopes(event)
         outcome = await self._interpret(event, scopes)
         if event.press_id:
-            await courtesies.answer_press(self._api, event, outcome.notice)
+            await notices.answer_press(self._api, event, outcome.notice)
         if outcome.parts or outcome.notice:
             await self._settle(parts, lambda session: outbox.post(session, render(outcome.parts, event)))
         else:
@@ -77,7 +77,7 @@ class Responder:
             with suppress(RuntimeError, TimeoutError):  # the loop may have stopped
                 asyncio.run_coroutine_threadsafe(show(self._api, event, shown), loop).result(timeout=5)
 
-        typing = asyncio.create_task(courtesies.show_typing(self._api, event))
+        typing = asyncio.create_task(notices.show_typing(self._api, event))
         try:
             message = Message(
                 address=event.address,
@@ -85,8 +85,8 @@ class Responder:
                 media=[await download(self._api, file) for file in event.files],
                 can_play_voice=True,
                 can_be_called_back=True,
-                notify=partial(from_thread, courtesies.notify),
-                draft=partial(from_thread, courtesies.show_draft),
+                notify=partial(from_thread, notices.notify),
+                draft=partial(from_thread, notices.show_draft),
                 user_name=event.username and f"@{event.username}",
                 key=parts[0].key,
                 scopes=scopes,

@@ -9,10 +9,10 @@ from pathlib import Path
 from aiogram import Bot, exceptions
 from aiogram.types import BufferedInputFile
 
-from bot.channels.patience import Bell, finish, in_database, persistently
 from bot.channels.telegram.pacing import Pacer
+from bot.channels.waiting import Bell, finish, in_database, persistently
 from bot.store.outbox import Outbox
-from bot.store.tables import Json, Outgoing
+from bot.store.schema import Json, Outgoing
 
 log = logging.getLogger(__name__)
 

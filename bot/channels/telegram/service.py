@@ -5,7 +5,6 @@ from collections.abc import Collection
 
 from aiogram import exceptions, types
 
-from bot.channels.patience import Bell, in_database
 from bot.channels.telegram import webhook
 from bot.channels.telegram.access import pairing_code
 from bot.channels.telegram.connection import Connection
@@ -14,8 +13,9 @@ from bot.channels.telegram.receiver import Receiver
 from bot.channels.telegram.responder import Responder
 from bot.channels.telegram.sender import Sender
 from bot.channels.threads import TurnThreads
+from bot.channels.waiting import Bell, in_database
 from bot.channels.worker import Worker
-from bot.dialogue.commands import COMMANDS
+from bot.skills.commands import COMMANDS
 from bot.store.inbox import Inbox
 from bot.store.outbox import Outbox
 from bot.wiring import Bot

@@ -5,9 +5,9 @@ import secrets
 from aiogram import Bot, exceptions
 from fastapi import APIRouter, HTTPException, Request
 
-from bot.channels.patience import persistently
 from bot.channels.telegram.receiver import UPDATE_TYPES, InboxFullError, Receiver
-from bot.store.tables import Json
+from bot.channels.waiting import persistently
+from bot.store.schema import Json
 from core.errors import AskwellError
 from core.settings import Settings
 

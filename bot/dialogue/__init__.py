@@ -1,1 +1,0 @@
-"""One turn: a message in, a reply out."""

@@ -1,1 +1,0 @@
-"""Running the operator's forms, rules and stories."""

@@ -1,0 +1,1 @@
+"""Rasa's forms, rules, stories and actions at run time."""

@@ -1,0 +1,114 @@
+"""The photo in the conversation: questions about it, and letting it go when the talk moves on."""
+
+from dataclasses import replace
+from functools import reduce
+
+from bot.skills.finder import Finder
+from bot.skills.llm_help import looked_at
+from bot.skills.questions import Questions
+from bot.turn.exchange import Reply
+from bot.turn.sent_files import SentFiles
+from bot.turn.turn import Resume, Turn, joined
+from core.answers import Candidate, Place, Source, Step
+from core.errors import RefusedMediaError
+from core.text.detection import language_of
+from generation.llm import Llm
+from nlu.builtin import Builtin
+from nlu.question import analyse, is_question
+from vqa import cues, looking
+from vqa.answerer import PHOTO, PhotoAnswerer
+from vqa.photo import Photo
+from vqa.reading import notable_lines
+
+_LIKE_AN_EXAMPLE = 0.8
+_UNCHECKED = 0.6
+
+
+class Photos:
+    def __init__(
+        self, answerer: PhotoAnswerer, files: SentFiles, questions: Questions, finder: Finder, resume: Resume, llm: Llm
+    ) -> None:
+        self._answerer, self._files, self._questions, self._finder = answerer, files, questions, finder
+        self._resume, self._llm = resume, llm
+
+    def __call__(self, turn: Turn) -> Reply | None:
+        if not turn.state.photos or turn.text.startswith("/"):
+            return None
+        try:
+            reply = self._reply(turn)
+        except RefusedMediaError as refusal:
+            reply = turn.refuse(refusal)
+        return reply and self._resume(turn, reply)
+
+    def _reply(self, turn: Turn) -> Reply | None:
+        text, state = turn.text, turn.state
+        is_new = any(file.kind == "photo" for file in turn.files)
+        if is_new and (not text or turn.builtin is Builtin.GREET):
+            return self._describe(turn)
+        is_request = turn.parse.intent and turn.parse.likeness >= _LIKE_AN_EXAMPLE
+        is_named = is_new or bool(cues.NAMES_THE_PHOTO.search(text))
+        may_follow = state.photo_in_focus and (is_question(text) or not (state.script.form or turn.parse.intent))
+        if (
+            is_request
+            or (turn.builtin and not (is_new and turn.builtin is Builtin.HELP))
+            or not (is_named or may_follow)
+        ):
+            return None
+        is_pointed_at = bool(cues.NAMES_THE_PHOTO.search(text) or cues.leans_on_the_photo(text))
+        question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
+        question = replace(question, photos=tuple(state.photos), photo_is_new=is_new, documents=tuple(state.documents))
+        is_for_the_eye = is_pointed_at or (is_new and cues.SEEN.search(text))
+        found = self._answerer.answer(question, self._finder.router.best)
+        answers = self._finder.router.accepted(found)
+        is_read = any(answer.steps[0].key != "step_looked" for answer in answers)
+        if not (is_for_the_eye or is_read) and self._questions.can_answer(turn):
+            state.photo_in_focus = False
+            return None
+        state.photo_in_focus = True
+        if answers:
+            return self._present(turn, answers)
+        if cues.WHAT_IS_IT.match(text) or (is_new and not is_question(text) and not turn.parse.intent):
+            return self._describe(turn)
+        if not (found or is_named or is_pointed_at) or (not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text)):
+            return None
+        needs_knowledge = cues.FOR_ITS_MEANING.search(text) or cues.ABOUT_THE_BUSINESS.search(text)
+        if not needs_knowledge and (second := self._second_opinion(turn)):
+            return self._present(turn, [second])
+        reply = self._questions.decline(turn, "photo_unknown" if needs_knowledge else "photo_unsure")
+        reply.route, reply.confidence = "vqa", round(max((one.confidence for one in found), default=0), 3)
+        return reply
+
+    def _second_opinion(self, turn: Turn) -> Candidate | None:
+        """Nothing can check what a model says that it sees, so the reply is always hedged."""
+        photo = self._files.photo(turn.state.photos[-1]) if self._llm.sees_photos and self._llm.is_up else None
+        if not (photo and (said := looked_at(self._llm, turn.text, photo.jpeg()))):
+            return None
+        source = Source(PHOTO, Place("picture", ""), said)
+        return Candidate("vqa", _UNCHECKED, said, (said,), (source,), steps=(Step("step_looked", {"quote": said}),))
+
+    def _present(self, turn: Turn, answers: list[Candidate]) -> Reply:
+        distinct = {(answer.sources[0], answer.values): answer for answer in answers}.values()
+        turn.trace["question"] = turn.text
+        return reduce(joined, (self._questions.present(turn, turn.text, answer) for answer in distinct)).model_copy(
+            update={"question": turn.text}
+        )
+
+    def _describe(self, turn: Turn) -> Reply:
+        photos = [photo for photo in map(self._files.photo, turn.state.photos) if photo]
+        lines = [_description(turn, photo) for photo in photos]
+        lines = [f"{number}. {line}" for number, line in enumerate(lines, 1)] if len(lines) > 1 else lines
+        status = "answered" if turn.text else "asking"
+        return turn.reply("\n".join([*lines, "", turn.say("photo_invite")]), route="vqa", status=status, confidence=0.7)
+
+
+def _description(turn: Turn, photo: Photo) -> str:
+    if photo.is_writing and (lines := notable_lines(photo)):
+        return turn.say("photo_of_text", line=lines[0])
+    thing, place = looking.subject(photo, turn.say.language), looking.setting(photo, turn.say.language)
+    if not thing:
+        return turn.say("photo_unclear")
+    return (
+        turn.say("photo_of_scene", thing=thing, place=place)
+        if place not in thing
+        else turn.say("photo_of", thing=thing)
+    )
