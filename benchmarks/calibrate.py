@@ -75,7 +75,7 @@ def judge(folder: Path, size: int, weight: float, models: Models, asked: list[di
     cases, group = asked or rows(folder / "cases.jsonl"), folder.name + " from abroad" * bool(asked)
     judged = []
     with tempfile.TemporaryDirectory() as state:
-        knowledge = Knowledge(folder / "knowledge", [], Path(state), models)
+        knowledge = Knowledge(folder / "knowledge", Settings(), Path(state), models)
         knowledge.update()
         answerers = [
             faq.FaqAnswerer(knowledge, models.reranker, may_hurry=False),

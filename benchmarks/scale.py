@@ -37,7 +37,7 @@ def finish_embedding(folder: Path) -> None:
     """The made-up passages share their sentences, so remembering each gives the same vectors in far less time."""
     models = Models(Settings())
     models.english.embed = cache(models.english.embed)
-    Knowledge(folder / "knowledge", [], folder / ".askwell", models).update()
+    Knowledge(folder / "knowledge", Settings(), folder / ".askwell", models).update()
 
 
 def latencies(ask, questions: list[str]) -> str:

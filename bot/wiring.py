@@ -105,16 +105,16 @@ def build_bot(
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
     own_database = Database(folder.database(settings))
     database = Database(log_to) if log_to else own_database
-    knowledge = Knowledge(folder.knowledge, settings.restricted, state, models)
+    knowledge = Knowledge(folder.knowledge, settings, state, models)
     changes = knowledge.update(progress, is_patient=is_patient)
     corrections = Corrections(own_database, knowledge, state / "corrections", models)
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
     files, teaching = SentFiles(database, models), read_teaching(folder.path)
-    check_exclusions(teaching, knowledge.table_files(), knowledge.index.sheets)
+    check_exclusions(teaching, knowledge.table_files(), knowledge.index.sheets.of)
     say = load_catalogue(folder.path).in_(settings.language or knowledge.main_language())
     composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=settings.generate)
-    graphs = Graphs(knowledge.table_files, knowledge.index.sheets, teaching, models)
+    graphs = Graphs(knowledge.table_files, knowledge.index.sheets.of, teaching, models)
     corrected = CorrectionAnswerer(corrections, knowledge, models.reranker)
     tables = GraphAnswerer(graphs, say.in_)
     answerers: list[Answerer] = [

@@ -33,6 +33,7 @@ class Settings(BaseSettings):
 
     audience: Annotated[Literal["owner", "everyone"] | list[str], NoDecode] = "owner"
     restricted: dict[str, People] = {}
+    published: list[str] = []
 
     telegram_token: SecretStr | None = None
     telegram_api: str = "https://api.telegram.org"

@@ -11,22 +11,20 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from core.answers import Place, Source
-from core.files.blocks import Sheet
 from core.text.detection import language_of
 from core.text.words import stems, words
+from retrieval import sheet_store
 from retrieval.passages import Passage
 
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
-_VERSION = 4
-_SCHEMA = """
+_VERSION = 5
+_SCHEMA = f"""
 PRAGMA journal_mode = WAL;
+{sheet_store.SCHEMA}
 CREATE TABLE IF NOT EXISTS files (
-    path TEXT PRIMARY KEY, stamp TEXT, scope TEXT, problem TEXT, passages INT, pairs INT, language TEXT, words TEXT);
-CREATE TABLE IF NOT EXISTS sheets (path TEXT, sheet BLOB);
-CREATE INDEX IF NOT EXISTS sheets_by_path ON sheets (path);
+    path TEXT PRIMARY KEY, stamp TEXT, scope TEXT, problem TEXT, passages INT, pairs INT, language TEXT,
+    notices TEXT, is_held INT, words TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, scope TEXT, language TEXT, digest BLOB,
     question TEXT, unit TEXT, place TEXT, headings TEXT, text TEXT);
@@ -40,7 +38,6 @@ CREATE TABLE IF NOT EXISTS vectors (
     number INTEGER PRIMARY KEY AUTOINCREMENT, model TEXT, digest BLOB, data BLOB, UNIQUE (model, digest));
 CREATE TABLE IF NOT EXISTS word_vectors (model TEXT, word TEXT, data BLOB, PRIMARY KEY (model, word));
 """
-_SHEET = TypeAdapter(Sheet)
 _FOREIGN_SHARE = 0.2  # below it, a file's odd passages are names and quotations rather than another language
 
 
@@ -53,6 +50,8 @@ class IndexedFile:
     passages: int = 0
     pairs: int = 0
     language: str = "en"
+    notices: str = ""  # what was left out or assumed in reading it, a line each
+    is_held: bool = False  # it holds personal records, and waits for the operator to publish or restrict it
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,7 @@ class Index:
     def __init__(self, folder: Path | None) -> None:
         """With no folder it lives in memory, for one thread at a time."""
         self._local: Any = threading.local() if folder else SimpleNamespace()
+        self.sheets = sheet_store.SheetStore(lambda: self.connection)
         if not folder:
             self._local.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
             self.connection.executescript(_SCHEMA)
@@ -102,11 +102,21 @@ class Index:
 
     def files(self) -> dict[str, IndexedFile]:
         rows = self.connection.execute(
-            "SELECT path, stamp, scope, problem, passages, pairs, language FROM files ORDER BY 1"
+            "SELECT path, stamp, scope, problem, passages, pairs, language, notices, is_held FROM files ORDER BY 1"
         )
         return {row[0]: IndexedFile(*row) for row in rows}
 
-    def add(self, path: str, stamp: str, scope: str, passages: Sequence[Passage], problem: str = "") -> None:
+    def add(
+        self,
+        path: str,
+        stamp: str,
+        scope: str,
+        passages: Sequence[Passage],
+        problem: str = "",
+        notices: str = "",
+        *,
+        is_held: bool = False,
+    ) -> None:
         languages = [language_of(f"{passage.title} {passage.text[:300]}") for passage in passages]
         foreign = [language for language in languages if language not in ("en", None)]
         mixed = len(foreign) > _FOREIGN_SHARE * len(passages)
@@ -124,30 +134,16 @@ class Index:
                 (added.lastrowid, " ".join(stems(title)), " ".join(stems(passage.text)), scope),
             )
         pairs = sum(bool(passage.question) for passage in passages)
-        file = IndexedFile(path, stamp, scope, problem, len(passages) - pairs, pairs, main_language)
+        file = IndexedFile(path, stamp, scope, problem, len(passages) - pairs, pairs, main_language, notices, is_held)
         self.connection.execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*astuple(file), " ".join(vocabulary))
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*astuple(file), " ".join(vocabulary))
         )
 
     def remove(self, path: str) -> None:
         self.connection.execute("DELETE FROM keywords WHERE rowid IN (SELECT id FROM passages WHERE path = ?)", (path,))
         self.connection.execute("DELETE FROM passages WHERE path = ?", (path,))
-        self.connection.execute("DELETE FROM sheets WHERE path = ?", (path,))
+        self.sheets.remove(path)
         self.connection.execute("DELETE FROM files WHERE path = ?", (path,))
-
-    def add_sheets(self, path: str, sheets: Sequence[Sheet]) -> None:
-        self.connection.executemany(
-            "INSERT INTO sheets VALUES (?, ?)", [(path, _SHEET.dump_json(sheet)) for sheet in sheets]
-        )
-
-    def files_with_sheets(self) -> list[str]:
-        return [path for (path,) in self.connection.execute("SELECT DISTINCT path FROM sheets ORDER BY path")]
-
-    def sheets(self, path: str) -> list[Sheet]:
-        return [
-            _SHEET.validate_json(row[0])
-            for row in self.connection.execute("SELECT sheet FROM sheets WHERE path = ?", (path,))
-        ]
 
     def entries(self, ids: Collection[int]) -> list[Entry]:
         rows = self.connection.execute(f"SELECT * FROM passages WHERE id IN ({marks(ids)})", list(ids))
@@ -188,10 +184,6 @@ class Index:
     def holds(self, source: Source) -> bool:
         query = "SELECT 1 FROM passages WHERE path = ? AND text = ? AND scope = ?"
         return bool(self.connection.execute(query, (source.file, source.context, source.scope)).fetchone())
-
-    def tables_digest(self, path: str) -> str:
-        sheets = [sheet for (sheet,) in self.connection.execute("SELECT sheet FROM sheets WHERE path = ?", (path,))]
-        return hashlib.blake2b(b"".join(sheets), digest_size=16).hexdigest() if sheets else ""
 
     def in_file(self, path: str) -> list[int]:
         return [

@@ -1,6 +1,6 @@
 """Bringing the index up to date: the text of all changed files in one transaction."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from core.files.blocks import Block, Sheet
 from core.files.decoding import read_text
 from core.files.formats import read_file
 from core.files.perception import Perception
+from core.settings import Settings
 from retrieval.embedding import Progress, quietly
 from retrieval.folder import Found, scan
 from retrieval.index import Index, IndexedFile
@@ -26,8 +27,8 @@ class Changes:
 
 
 class Indexer:
-    def __init__(self, folder: Path, restricted: Collection[str], index: Index, perception: Perception) -> None:
-        self._folder, self._restricted, self._index, self._perception = folder, restricted, index, perception
+    def __init__(self, folder: Path, settings: Settings, index: Index, perception: Perception) -> None:
+        self._folder, self._restricted, self._index, self._perception = folder, settings.restricted, index, perception
 
     def read_changes(self, progress: Progress = quietly) -> Changes:
         found = scan(self._folder, self._restricted)
@@ -63,7 +64,7 @@ class Indexer:
         except UnreadableFileError as error:
             problem = str(error)
         self._index.add(path, file.stamp, file.scope, passages, "" if passages or sheets else problem)
-        self._index.add_sheets(path, sheets)
+        self._index.sheets.add(path, sheets)
 
 
 def _sheets(blocks: list[Block]) -> Iterator[Sheet]:

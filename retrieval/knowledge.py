@@ -3,13 +3,13 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Collection
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from core.background import repeating
 from core.files.perception import Perception
 from core.models.registry import Models
+from core.settings import Settings
 from retrieval.embedding import Progress, quietly
 from retrieval.index import Index
 from retrieval.indexer import Changes, Indexer
@@ -23,9 +23,9 @@ _WORTH_WAITING_FOR = 3000  # passages
 
 
 class Knowledge(Library):
-    def __init__(self, folder: Path, restricted: Collection[str], state_folder: Path, models: Models) -> None:
+    def __init__(self, folder: Path, settings: Settings, state_folder: Path, models: Models) -> None:
         super().__init__(Index(state_folder), models)
-        self._indexer = Indexer(folder, restricted, self.index, Perception(models.ocr, models.recogniser))
+        self._indexer = Indexer(folder, settings, self.index, Perception(models.ocr, models.recogniser))
         self._is_planned, self._refreshed_at = True, 0.0
 
     def update(self, progress: Progress = quietly, *, is_patient: bool = True) -> Changes:
@@ -47,7 +47,7 @@ class Knowledge(Library):
 
     def _refresh(self) -> None:
         super()._refresh()
-        files = [self.search.files[path] for path in self.index.files_with_sheets() if path in self.search.files]
+        files = [self.search.files[path] for path in self.index.sheets.files() if path in self.search.files]
         self._table_files = tuple((file.path, file.scope, file.stamp) for file in files)
 
     def main_language(self) -> str:

@@ -59,7 +59,11 @@ class Passage:
 
 
 def cut_passages(blocks: Sequence[Block]) -> Iterator[Passage]:
-    sections = list(_sections([part for block in blocks for part in _promote_question(block)]))
+    sections = list(
+        _sections(
+            [part for block in blocks if block.kind not in ("title", "notice") for part in _promote_question(block)]
+        )
+    )
     outermost = {headings[0] for headings, _ in sections if headings}
     for passage in _passages(sections):
         if len(outermost) == 1 and passage.place.unit == "heading":  # the document's title locates nothing in it

@@ -54,7 +54,7 @@ class Corrections(Library):
     def watch_on(self, source: Source) -> Json | None:
         """What to keep of a source, to tell later whether it has changed. None if it is not of the knowledge."""
         index = self._knowledge.index
-        tables = "" if index.holds(source) else index.tables_digest(source.file)
+        tables = "" if index.holds(source) else index.sheets.digest(source.file)
         return _SOURCE.dump_python(source, mode="json") | {"tables": tables} if tables or index.holds(source) else None
 
     def watch_on_successor(self, watch: Json) -> Json | None:

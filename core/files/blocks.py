@@ -28,7 +28,9 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Block:
-    kind: Literal["heading", "paragraph", "item", "row", "pair", "table"]
+    """A title is one that the file declares apart from its text. A notice is for the operator, and is never served."""
+
+    kind: Literal["title", "notice", "heading", "paragraph", "item", "row", "pair", "table"]
     text: str
     level: int = 0  # of a heading; 1 is the outermost
     place: Place | None = None  # page, slide or row, in formats that have them
