@@ -6,7 +6,6 @@ Each bot's figures come from weights fitted without that bot.
 """
 
 import argparse
-import json
 import random
 import tempfile
 from dataclasses import dataclass, replace
@@ -175,8 +174,7 @@ def collect(data: Path) -> list[Judged]:
 
 
 def save(weights: dict[str, dict[str, float]]) -> None:
-    others = json.loads(calibration.WEIGHTS_FILE.read_text(encoding="utf-8"))
-    calibration.WEIGHTS_FILE.write_text(json.dumps(others | weights, indent=1) + "\n", encoding="utf-8")
+    calibration.save("tables", weights)
 
 
 if __name__ == "__main__":

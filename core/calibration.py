@@ -1,4 +1,4 @@
-"""Signals into a probability, by logistic models that benchmarks/calibrate.py fits."""
+"""Signals into a probability, by logistic models that the scripts in benchmarks/ fit."""
 
 import json
 import math
@@ -7,13 +7,17 @@ from functools import cache
 
 import data
 
-WEIGHTS_FILE = data.FOLDER / "calibration.json"
+_FOLDER = data.FOLDER / "calibration"
 BIAS = "bias"
 
 
 @cache
 def _weights() -> dict[str, dict[str, float]]:
-    return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return {name: fitted for file in _FOLDER.glob("*.json") for name, fitted in json.loads(file.read_bytes()).items()}
+
+
+def save(file: str, models: Mapping[str, Mapping[str, float]]) -> None:
+    (_FOLDER / f"{file}.json").write_text(json.dumps(models, indent=1) + "\n", encoding="utf-8")
 
 
 def weights(model: str) -> dict[str, float]:
