@@ -52,6 +52,16 @@ class OperatorChat:
                 self._tell_user(session, conversation_id, "handoff_ended")
             self.tell_operators(session, self.say(why), self._move(session, conversation_id, "closed"))
 
+    def mark_undelivered(self, session: Session, turn_id: int, cause: str) -> None:
+        """The channel refused this turn's reply for good. If an operator wrote it, they are told."""
+        turn = session.get(LoggedTurn, turn_id)
+        if not turn or turn.undelivered:
+            return
+        turn.undelivered = cause or "refused"
+        if turn.trace.get("operator"):
+            about = unclosed(session, turn.conversation_id)
+            self.tell_operators(session, self.say("desk_undelivered", cause=turn.undelivered), about)
+
     def overdue(self, session: Session) -> Sequence[Handoff]:
         minutes = {"waiting": self._settings.handoff_wait_minutes, "active": self._settings.handoff_idle_minutes}
         running = session.exec(select(Handoff).where(col(Handoff.state).in_(HANDOFF_IN_PROGRESS)))

@@ -15,7 +15,7 @@ from sqlmodel import Session, SQLModel, create_engine
 
 from core.errors import AskwellError
 
-REVISION = "0003"  # the newest migration; knowing it saves importing Alembic at each start
+REVISION = "0004"  # the newest migration; knowing it saves importing Alembic at each start
 MIGRATIONS = Path(__file__).parent / "migrations"
 # A lock, a restart or a full disk: no fault of the message, and worth trying again.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)

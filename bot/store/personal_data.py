@@ -1,9 +1,15 @@
 """Everything that is stored about one person: to hand over, or to erase."""
 
-from sqlalchemy import delete
-from sqlmodel import Session, col, select
+from sqlalchemy import delete, update
+from sqlmodel import Session, col, or_, select
 
 from bot.store.schema import Conversation, Feedback, FinishedForm, Json, LoggedTurn, SentFile, User
+
+
+def remember_name(session: Session, user_id: str, name: str, username: str) -> None:
+    """Of a user who is in the log. It writes nothing if they are not, or if it is known already."""
+    is_news = or_(User.name != name, User.username != username)
+    session.exec(update(User).where(col(User.id) == user_id, is_news).values(name=name, username=username))
 
 
 def export(session: Session, user_id: str) -> Json:
@@ -12,6 +18,7 @@ def export(session: Session, user_id: str) -> Json:
     forms = session.exec(select(FinishedForm).where(FinishedForm.user_id == user_id))
     return {
         "user": user_id,
+        **(user.model_dump(include={"name", "username"}) if user else {}),
         "profile": user.profile if user else {},
         "forms": [{"form": form.form, "at": form.created_at.isoformat(), "slots": form.slots} for form in forms],
         "conversations": [_conversation(session, conversation) for conversation in conversations.all()],

@@ -16,6 +16,11 @@ def _unfiled(table: str, column: str) -> Index:
     return Index(f"ix_{table}_unfiled", column, sqlite_where=text("filed = 0"), postgresql_where=text("NOT filed"))
 
 
+def _text() -> Any:
+    """A column that rows from before it was added have empty."""
+    return Field(default="", sa_column_kwargs={"server_default": ""})
+
+
 def now() -> datetime:
     return datetime.now(UTC)
 
@@ -26,6 +31,8 @@ class User(SQLModel, table=True):
     id: str = Field(primary_key=True)  # with its channel: "telegram:42"
     profile: Json = Field(default_factory=dict, sa_type=JSON)
     created_at: datetime = Field(default_factory=now)
+    name: str = _text()  # as the channel shows them
+    username: str = _text()  # without the @
 
 
 class Conversation(SQLModel, table=True):
@@ -56,6 +63,7 @@ class LoggedTurn(SQLModel, table=True):
     reply: Json = Field(sa_type=JSON)
     trace: Json = Field(sa_type=JSON)
     filed: bool = Field(default=False, sa_column_kwargs={"server_default": false()})  # see bot/review/filing.py
+    undelivered: str = _text()  # why the channel refused the reply
 
     @property
     def reply_text(self) -> str:
@@ -67,7 +75,7 @@ class SentFile(SQLModel, table=True):
 
     id: str = Field(default_factory=lambda: uuid4().hex, primary_key=True)
     turn_id: int = Field(default=None, foreign_key="turns.id", index=True, ondelete="CASCADE")
-    kind: str
+    kind: str  # voice, photo, document, or file: anything that was kept unread for an operator
     name: str
     data: bytes  # as sent; of a document, its passages as JSON
 
@@ -126,6 +134,7 @@ class Outgoing(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
     chat: int = Field(sa_type=BigInteger)
     payload: Json = Field(sa_type=JSON)
+    turn_id: int | None = None  # whose reply it is
 
 
 class TurnTerm(SQLModel, table=True):
@@ -138,7 +147,28 @@ class TurnTerm(SQLModel, table=True):
     turn_id: int = Field(primary_key=True, foreign_key="turns.id", index=True, ondelete="CASCADE")
 
 
+class TermCount(SQLModel, table=True):
+    """How many of a day's turns in the log have a fact. It falls when turns are erased."""
+
+    __tablename__ = "term_counts"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    term: str = Field(primary_key=True)
+    day: str = Field(primary_key=True)
+    count: int = Field(sa_type=BigInteger)
+
+
+class StaleTurn(SQLModel, table=True):
+    """A turn whose terms were made by an earlier release, and are to be made again."""
+
+    __tablename__ = "stale_turns"
+
+    turn_id: int = Field(primary_key=True, foreign_key="turns.id", ondelete="CASCADE")
+
+
 class DailyCount(SQLModel, table=True):
+    """Totals that name nobody, and outlast the turns."""
+
     __tablename__ = "daily_counts"
 
     day: str = Field(primary_key=True)
@@ -147,20 +177,39 @@ class DailyCount(SQLModel, table=True):
 
 
 class Correction(SQLModel, table=True):
-    """How an operator settled some turns. It never changes: undoing deletes it."""
+    """How an operator settled some turns. Editing makes a new one, and undoing deletes it."""
 
     __tablename__ = "corrections"
     __table_args__ = (_NEVER_REUSED,)
 
     id: int | None = Field(default=None, primary_key=True)
     kind: str  # answer, pointer, intent or dismissal
-    question: str
-    wordings: list[str] = Field(default_factory=list, sa_type=JSON)
+    question: str  # the operator's, which users are shown; it may be empty
+    wordings: list[str] = Field(default_factory=list, sa_type=JSON)  # users' words: matched against, never shown
     answer: str = ""
     intent: str = ""
     scope: str = ""
     source: Json | None = Field(default=None, sa_type=JSON(none_as_null=True))  # the passage pointed to, or overruled
     author: str
+    created_at: datetime = Field(default_factory=now)
+    revision: int = Field(default=0, sa_column_kwargs={"server_default": "0"})  # counts changes to the wordings
+
+
+class Suggestion(SQLModel, table=True):
+    """A correction that waits for an operator. It changes nothing until then."""
+
+    __tablename__ = "suggestions"
+    __table_args__ = (_NEVER_REUSED,)
+
+    id: int | None = Field(default=None, primary_key=True)
+    origin: str  # handoff, helped or export
+    wording: str
+    answer: str
+    source: Json | None = Field(default=None, sa_type=JSON(none_as_null=True))  # the passage that helped
+    turn_id: int | None = Field(default=None, foreign_key="turns.id", index=True, ondelete="CASCADE")  # the question
+    group_id: int | None = Field(default=None, index=True)  # the suggestion that began the group
+    vector: bytes | None = None
+    is_settled: bool = False  # it is kept so that it is not offered again
     created_at: datetime = Field(default_factory=now)
 
 
@@ -205,6 +254,7 @@ class Credential(SQLModel, table=True):
     kind: str  # session, token or pairing
     name: str
     created_at: datetime = Field(default_factory=now)
+    made_by: str = _text()  # the operator who made a token in the console
 
 
 class SharedFile(SQLModel, table=True):
