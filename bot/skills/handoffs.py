@@ -45,7 +45,8 @@ class Handoffs:
     def follow_up(self, turn: Turn, reply: Reply) -> None:
         """Tell the operators of finished forms, and offer a person to a user who is getting nowhere."""
         if turn.message.address.channel in _REAL_CHANNELS:
-            for form, slots in turn.finished_forms:
+            amended = [(self._operator_chat.say("form_corrected", form=form), new) for form, new in turn.amended_forms]
+            for form, slots in [*turn.finished_forms, *amended]:
                 turn.writes.append(partial(self._operator_chat.announce_form, who=_who(turn), form=form, slots=slots))
         if reply.status in ("declined", "error") or turn.last_was_wrong:
             turn.state.failures += 1

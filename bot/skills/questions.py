@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from bot.dialogue import ambiguity
+from bot.skills import ambiguity
 from bot.skills.finder import Attempt, Finder
 from bot.skills.llm_help import rewritten
 from bot.turn.exchange import Button, Reply

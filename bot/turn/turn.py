@@ -34,6 +34,7 @@ class Turn:
     analyses: dict[object, Question] = field(default_factory=dict)
     asked: dict[Question, list[Candidate]] = field(default_factory=dict)  # so that nothing is read twice
     finished_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    amended_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     writes: list[Callable[[Session], None]] = field(default_factory=list)  # to be stored together with the turn
     is_with_a_person: bool = False
     own_refusal: Callable[[], Reply] | None = None  # the operator's script for "I don't know"
