@@ -10,6 +10,7 @@ from core.answers import Place
 BULLET = "• "
 SEVERAL = "\x1f"  # between the values of one cell
 UNRANKED = 9  # the level of a line that is a heading only by its looks
+LABEL = 10  # the level of a tab's or an accordion's label. A heading with no text ends it
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff\ufffe\x00\x02"))
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
@@ -36,6 +37,14 @@ class Block:
     place: Place | None = None  # page, slide or row, in formats that have them
     question: str = ""  # of a pair, whose text is the answer
     sheet: Sheet | None = None  # of a table, which has no text
+
+
+def title(text: str) -> list[Block]:
+    return [Block("title", tidy(text))] if text.strip() else []
+
+
+def notice(text: str) -> Block:
+    return Block("notice", text)
 
 
 def tidy(text: str) -> str:

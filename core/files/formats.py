@@ -11,8 +11,9 @@ from core.files.perception import Perception
 
 # Named, not imported: a bot with no changed files should not pay for loading any of them.
 READERS = {
-    ".md .markdown": "core.files.markdown:read_markdown",
-    ".txt .text .rst": "core.files.plain:read_plain",
+    ".md .markdown .mdx .mdoc": "core.files.sites.markdown:read_markdown",
+    ".rst": "core.files.sites.restructured:read_restructured",
+    ".txt .text": "core.files.plain:read_plain",
     ".html .htm .xhtml": "core.files.html:read_html",
     ".docx": "core.files.word:read_word",
     ".pptx": "core.files.slides:read_slides",

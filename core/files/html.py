@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from html import unescape
 from itertools import count
 from pathlib import Path
 
 import lxml.html
 from lxml.html import HtmlElement
 
-from core.files.blocks import BULLET, UNRANKED, Block, tidy
+from core.files.blocks import BULLET, LABEL, UNRANKED, Block, tidy, title
 from core.files.decoding import read_text
 from core.files.menus import main_content
+from core.files.sites import front_matter
+from core.files.sites.tags import without_templates
+from core.files.sites.widgets import mark_boxes
 from core.files.tables import table_blocks
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": UNRANKED, "dt": UNRANKED}
@@ -22,10 +26,18 @@ _CONTAINERS = {
 }
 _LINE_BREAK = "\ue000"  # survives tidy(), which folds the white space of the source
 _WIDEST_SPAN = 50
+_SHORT_BLOCK = re.compile(r"\{%-?\s*block (?!content|body|main)(\w+)\s*-?%\}([^<\n]*?)\{%-?\s*endblock[^%]*%\}")
 
 
 def read_html(path: Path) -> list[Block]:
-    return list(_blocks(main_content(_parse(read_text(path)))))
+    fields, markup = front_matter.split(read_text(path))
+    if fields or "{%" in markup:  # a site's source. On a finished page, braces are the author's text
+        # Jinja's blocks of one line fill the page's title, and its tags for search engines.
+        markup = _SHORT_BLOCK.sub(lambda block: f"<title>{block[2]}</title>" * (block[1] == "title"), markup)
+        markup = without_templates(markup, fields)
+    declared = re.search(r"<title\b[^>]*>([^<]*)", markup.partition("<svg")[0], re.IGNORECASE)
+    name = str(fields.get("title") or (unescape(declared[1]) if declared else ""))
+    return [*title(name), *_blocks(main_content(_parse(markup)))]
 
 
 def html_blocks(markup: str) -> list[Block]:
@@ -35,14 +47,19 @@ def html_blocks(markup: str) -> list[Block]:
 def _parse(markup: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     page = lxml.html.document_fromstring(markup.strip().encode() or b"<p>", parser)
-    for element in page.xpath("//head|//script|//style|//template|//noscript|//svg|//del|//s"):
+    for element in page.xpath("//title|//script|//style|//template|//noscript|//svg|//del|//s"):
         element.drop_tree()
+    mark_boxes(page)
     return page
 
 
 def _blocks(element: HtmlElement) -> Iterator[Block]:
-    if element.tag in _HEADINGS:
-        if text := tidy(element.text_content()).strip("¶ "):
+    if label := tidy(element.get("data-label", "")) if element.tag in ("div", "details", "section") else "":
+        yield from _under_label(label, _flow(element))
+    elif lead := tidy(element.get("data-lead", "")):
+        yield from _led_by(lead, list(_flow(element)))
+    elif element.tag in _HEADINGS:
+        if text := tidy(element.text_content()).strip("¶\uf0c1 ").removesuffix("#" * (len(element) > 0)):
             yield Block("heading", text, _HEADINGS[element.tag])
     elif element.tag in ("ul", "ol"):
         yield from _list(element)
@@ -53,6 +70,20 @@ def _blocks(element: HtmlElement) -> Iterator[Block]:
         yield from (Block("item", line.rstrip()) for line in element.text_content().splitlines() if line.strip())
     else:
         yield from _flow(element)
+
+
+def _under_label(label: str, blocks: Iterator[Block]) -> Iterator[Block]:
+    yield Block("heading", label, LABEL)
+    yield from (replace(block, level=block.level + LABEL) if block.kind == "heading" else block for block in blocks)
+    yield Block("heading", "", LABEL)
+
+
+def _led_by(lead: str, blocks: list[Block]) -> list[Block]:
+    """As a heading, an admonition's title would also cover the text after the box."""
+    lead += "" if lead[-1] in ".:!?" or not blocks else ":"
+    if blocks and blocks[0].kind == "paragraph":
+        return [replace(blocks[0], text=f"{lead} {blocks[0].text}"), *blocks[1:]]
+    return [Block("paragraph", lead), *blocks]
 
 
 def _flow(element: HtmlElement) -> Iterator[Block]:
@@ -98,7 +129,11 @@ def _list(element: HtmlElement) -> Iterator[Block]:
     for item in element:
         marker = f"{next(numbers)}. " if element.tag == "ol" and item.tag == "li" else BULLET
         for position, block in enumerate(_blocks(item)):
-            if block.kind in ("heading", "pair") and (block.level != UNRANKED or block.text.endswith("?")):
+            if block.kind == "heading" and block.level >= LABEL and position:  # tabs in a step do not end the steps
+                yield from [Block("item", f"  {block.text}:")] if block.text else ()
+            elif block.kind not in ("heading", "paragraph", "item", "row") or (
+                block.kind == "heading" and (block.level != UNRANKED or block.text.endswith("?"))
+            ):
                 yield block
             else:
                 yield replace(block, kind="item", text=("  " if position else marker) + block.text)

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-_FURNITURE = """.//nav | .//aside | .//select | .//dialog | .//sup[a[starts-with(@href, '#')]]
+_FURNITURE = """.//nav | .//aside[not(@data-lead)] | .//select | .//dialog | .//sup[a[starts-with(@href, '#')]]
     | .//*[self::header or self::footer][not(ancestor::article or ancestor::section or ancestor::main)]
     | .//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search' or @role='dialog']"""
 _FURNITURE_NAME = re.compile(
@@ -22,7 +22,7 @@ def main_content(page: HtmlElement) -> HtmlElement:
     for element in content.xpath(_FURNITURE):
         element.drop_tree()
     for element in content.xpath(".//*[@class or @id or @hidden or @style] | .//ul | .//div"):
-        hidden = _is_hidden(element) and element.get("id") not in opened_by_click
+        hidden = _is_hidden(element) and element.get("id") not in opened_by_click and not element.get("data-label")
         named = _FURNITURE_NAME.search(f"{element.get('class', '')} {element.get('id', '')}")
         # A wrapper around the whole page may be named "has-sidebar".
         if hidden or ((named or _is_mostly_links(element)) and len(element.text_content()) < whole / 2):

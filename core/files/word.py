@@ -2,11 +2,11 @@ from pathlib import Path
 
 import mammoth
 
-from core.files.blocks import Block
+from core.files.blocks import Block, title
 from core.files.html import html_blocks
 
 _STYLES = """
-p[style-name='Title'] => h1:fresh
+p[style-name='Title'] => h1.title:fresh
 p[style-name='Heading 1'] => h2:fresh
 p[style-name='Heading 2'] => h3:fresh
 p[style-name='Heading 3'] => h4:fresh
@@ -22,4 +22,6 @@ def read_word(path: Path) -> list[Block]:
         converted = mammoth.convert_to_html(
             file, style_map=_STYLES, include_embedded_style_map=False, convert_image=lambda _: []
         )
-    return html_blocks(converted.value)
+    blocks = html_blocks(converted.value)
+    is_titled = converted.value.startswith('<h1 class="title">') and blocks
+    return [*title(blocks[0].text), *blocks[1:]] if is_titled else blocks

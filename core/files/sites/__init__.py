@@ -1,0 +1,1 @@
+"""The sources of docs sites, read as their readers see the pages."""
