@@ -30,14 +30,19 @@ def correct(bot, answers: dict[str, str]) -> None:
     bot.corrections.update()
 
 
-def coverage() -> None:
-    entries = rows(Path(__file__).with_name("correction_cases.jsonl"))
+def entries_of(split: str) -> list[dict]:
+    """Model-labelled. Weights and thresholds are chosen on "fit", and "test" is only reported."""
+    return [entry for entry in rows(Path(__file__).with_name("correction_cases.jsonl")) if entry["split"] == split]
+
+
+def coverage(split: str) -> None:
+    entries = entries_of(split)
     with copy_of(DEMO) as bot:
         correct(bot, {entry["question"]: entry["answer"] for entry in entries})
         for kind in ("paraphrases", "near_misses"):
             cases = [Case(question=text, answers=[entry["answer"]]) for entry in entries for text in entry[kind]]
             given = sum(result.is_right for result in run_cases(bot.assistant, cases, PUBLIC))
-            print(f"{kind}: {given} of {len(cases)} get the correction")
+            print(f"{split}, {kind}: {given} of {len(cases)} get the correction")
 
 
 def harm() -> None:
@@ -56,5 +61,6 @@ def harm() -> None:
 
 
 if __name__ == "__main__":
-    coverage()
+    for split in ("fit", "test"):
+        coverage(split)
     harm()

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import re
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -15,7 +16,7 @@ from bot.review import figures, queue, search
 from bot.review.filing import file_new
 from bot.review.masking import masked
 from bot.store.schema import Feedback
-from core.files.spreadsheet import csv_lines
+from core.files.spreadsheet import as_written, csv_lines
 from tests.helpers import Person, askwell, bot_in
 from tests.made_up_log import made_up_log
 
@@ -89,11 +90,13 @@ def test_no_long_number_survives_masking(groups, separator):
     assert masked(f"it is {separator.join(groups)}.") in ("it is [phone].", "it is [card].")
 
 
-@given(st.lists(st.text(st.sampled_from('=+-@\t\r\n ",a(')), min_size=2, max_size=4))
+@given(st.lists(st.text(st.sampled_from("=+-@\t\r\n \",a(1'")), min_size=2, max_size=4))
 def test_cells_come_back_whole_and_never_as_formulas(cells):
     [row] = csv.reader(io.StringIO("".join(csv_lines([cells]))[1:], newline=""))
-    assert [cell.removeprefix("'") for cell in row] == cells
-    assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in row)
+    assert list(map(as_written, row)) == cells
+    assert not any(
+        cell.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(r"-[\d,]+", cell) for cell in row
+    )
 
 
 @given(st.lists(st.floats(0, 40), max_size=40))
