@@ -37,6 +37,7 @@ class Settings(BaseSettings):
 
     telegram_token: SecretStr | None = None
     telegram_api: str = "https://api.telegram.org"
+    telegram_files: str = ""
     telegram_proxy: SecretStr | None = None
     webhook_url: str = Field("", pattern="^(https?://.+)?$")
     webhook_secret: SecretStr | None = None
