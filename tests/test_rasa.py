@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.store.conversations import Address
 from core.errors import AskwellError
 from nlu.rasa.project import read_project
 from tests.helpers import Person, askwell, bot_in, eventually, write
@@ -58,6 +59,12 @@ def test_retrieval_intents(client):
 
 def test_an_action_names_a_response_for_the_bot_to_fill(client):
     assert client("what's my balance?").text == "You have $100."
+
+
+def test_an_action_sees_the_channel_and_what_the_bot_said(client):
+    client.address = Address("api", client.name, client.name)
+    assert client("are there any fees").text == "No fees over HTTP."
+    assert client("/repeat").text == "rest, utter_faq/fees: No fees over HTTP."
 
 
 def test_a_form_is_validated_by_the_action_server(client):

@@ -2,7 +2,6 @@
 
 import random
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
 from bot.rasa.tracker import Tracker
@@ -11,31 +10,39 @@ from bot.turn.exchange import Button
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^\s{}\"]+)\}")
 
 
-@dataclass
 class Speech:
     """What the bot has said so far in this turn."""
 
-    texts: list[str] = field(default_factory=list)
-    buttons: list[Button] = field(default_factory=list)
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker = tracker
+        self.texts: list[str] = []
+        self.buttons: list[Button] = []
 
     def add(self, message: dict[str, Any]) -> None:
-        self.texts += [str(message[key]).strip() for key in ("text", "image") if message.get(key)]
-        self.buttons += [
+        texts = [str(message[key]).strip() for key in ("text", "image") if message.get(key)]
+        buttons = [
             Button(title=str(button["title"]), says=str(button.get("payload") or button["title"]))
             for button in message.get("buttons") or []
             if button.get("title")
         ]
+        self.texts += texts
+        self.buttons += buttons
+        if texts or buttons:
+            self._tracker.note_said("\n\n".join(texts), buttons, message.get("response"))
+
+    def say(self, text: str) -> None:
+        self.add({"text": text})
 
 
 def respond(tracker: Tracker, name: str, variables: dict[str, Any] | None = None) -> dict[str, Any]:
     """The response called `name`, or nothing if none of its variations applies."""
-    responses, channel = tracker.domain.responses, tracker.turn.message.address.channel
+    responses, channels = tracker.domain.responses, (tracker.channel, tracker.turn.message.address.channel)
     retrieved = f"utter_{tracker.intent}"
     name = retrieved if retrieved.startswith(f"{name}/") else name
     ranked = [
         ((bool(variation.get("channel")), bool(variation.get("condition"))), variation)
         for variation in responses.get(name, [])
-        if variation.get("channel") in (None, "", channel)
+        if variation.get("channel") in (None, "", *channels)
         and all(_same(tracker.get(slot), value) for slot, value in variation.get("condition", {}).items())
     ]
     if not ranked:
@@ -44,6 +51,7 @@ def respond(tracker: Tracker, name: str, variables: dict[str, Any] | None = None
     chosen = random.choice([variation for rank, variation in ranked if rank == best])
     values = tracker.slots() | (variables or {})
     return {
+        "response": name,
         "text": _filled(chosen.get("text", ""), values),
         "image": _filled(chosen.get("image", ""), values),
         "buttons": [

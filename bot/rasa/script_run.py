@@ -24,7 +24,7 @@ class NeedsPrivacyError(Exception):
 class ScriptRun:
     def __init__(self, tracker: Tracker, policy: Policy, server: ActionServer) -> None:
         self.tracker, self._policy, self._server = tracker, policy, server
-        self.speech = Speech()
+        self.speech = Speech(tracker)
         self.forms = Forms(tracker, self.speech, server)
         self.awaits_reply = False
 
@@ -34,6 +34,7 @@ class ScriptRun:
         entities = {entity.entity: entity.value for entity in turn.parse.entities}
         tracker.begin("intent", (tracker.intent or "nlu_fallback").partition("/")[0], entities)
         heard = {"event": "user", "text": turn.text, "parse_data": tracker.latest_message()}
+        heard |= {"input_channel": tracker.channel, "message_id": turn.message.key}
         tracker.apply([{"event": "action", "name": "action_listen"}, heard])
 
     def set_slots(self, filling: Filling) -> None:
@@ -62,7 +63,7 @@ class ScriptRun:
         if script.form and not self.awaits_reply and last != script.form:
             self.act(script.form)  # a rule interrupted the form, and did not come back to it
         if turn.finished_forms and last == turn.finished_forms[-1][0]:
-            self.speech.texts.append(self.forms.summary(turn.finished_forms[-1][1]))
+            self.speech.say(self.forms.summary(turn.finished_forms[-1][1]))
         steps = [Step("step_intent", {"intent": turn.parse.intent})] if turn.parse.intent else []
         turn.state.last = LastAnswer(steps=steps) if steps else None
         return self.reply().model_copy(update={"steps": turn.worded(steps)})

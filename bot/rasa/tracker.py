@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from bot.turn.exchange import Button
 from bot.turn.memory import Played, Script
 from bot.turn.turn import Turn
 from nlu.rasa.domain import REQUESTED_SLOT, Domain
@@ -11,6 +12,7 @@ Event = dict[str, Any]
 
 _MOVES_KEPT = 40
 _EVENTS_KEPT = 100
+_RASA_CHANNELS = {"api": "rest"}
 
 
 def slot_event(name: str, value: Any) -> Event:
@@ -45,6 +47,12 @@ class Tracker:
         form = self.domain.forms.get(self.script.form or "")
         return form.slots if form else ()
 
+    @property
+    def channel(self) -> str:
+        """By the name that Rasa gives it."""
+        own = self.turn.message.address.channel
+        return _RASA_CHANNELS.get(own, own)
+
     def get(self, name: str) -> Any:
         return self.script.slots.get(name, self.domain.slot(name).initial_value)
 
@@ -64,6 +72,13 @@ class Tracker:
         if self.script.trail:
             last = self.script.trail[-1]
             last.form_after, last.slots_after = self.script.form, self._influences()
+
+    def note_said(self, text: str, buttons: Iterable[Button] = (), response: str | None = None) -> None:
+        """Only an action server reads what the bot said, so a bot without one does not keep it twice."""
+        if self.domain.custom_actions:
+            data = {"buttons": [{"title": button.title, "payload": button.says} for button in buttons]}
+            metadata = {"utter_action": response} if response else {}
+            self.apply([{"event": "bot", "text": text, "data": data, "metadata": metadata}])
 
     def begin(self, kind: Literal["intent", "action"], name: str, entities: dict[str, Any] | None = None) -> None:
         """Add a move to the trail. A form's further runs, and the replies that it takes, fold into its first."""

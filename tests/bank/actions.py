@@ -21,6 +21,17 @@ class Transfer(Action):
         return [SlotSet("amount", None), SlotSet("payee", None)]
 
 
+class Repeat(Action):
+    def name(self):
+        return "action_repeat"
+
+    def run(self, dispatcher, tracker, domain):
+        said = tracker.get_last_event_for("bot")
+        name = said["metadata"].get("utter_action")
+        dispatcher.utter_message(f"{tracker.get_latest_input_channel()}, {name}: {said['text']}")
+        return []
+
+
 class BreakDown(Action):
     def name(self):
         return "action_break_down"

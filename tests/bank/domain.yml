@@ -1,6 +1,6 @@
 version: "3.1"
 session_config: {session_expiration_time: 0}
-intents: [greet, affirm, deny, inform, balance, transfer, freeze, break_down, faq]
+intents: [greet, affirm, deny, inform, balance, transfer, freeze, break_down, repeat, faq]
 entities: [payee, amount-of-money, tier]
 slots:
   payee:
@@ -27,7 +27,7 @@ slots:
 forms:
   transfer_form: {required_slots: [payee, amount]}
   freeze_form: {required_slots: [sure]}
-actions: [action_balance, action_transfer, action_break_down, validate_transfer_form]
+actions: [action_balance, action_transfer, action_break_down, action_repeat, validate_transfer_form]
 responses:
   utter_greet:
     - text: Welcome back, gold member.
@@ -42,4 +42,4 @@ responses:
   utter_frozen: [text: The card is frozen.]
   utter_left_alone: [text: The card still works.]
   utter_faq/hours: [text: We never close.]
-  utter_faq/fees: [text: There are no fees.]
+  utter_faq/fees: [text: There are no fees., {text: No fees over HTTP., channel: rest}]

@@ -4,6 +4,7 @@ rules:
   - {rule: faq, steps: [intent: faq, action: utter_faq]}
   - {rule: balance, steps: [intent: balance, action: action_balance]}
   - {rule: failure, steps: [intent: break_down, action: action_break_down]}
+  - {rule: repeat, steps: [intent: repeat, action: action_repeat]}
   - {rule: transfer, steps: [intent: transfer, action: transfer_form, active_loop: transfer_form]}
   - rule: send
     condition: [active_loop: transfer_form]
