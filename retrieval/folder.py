@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import AskwellError
 from core.files.formats import media_kind
-from core.scope import EVERYONE, scope_of
+from core.scope import EVERYONE, enclosing, scope_of
 
 _ANNOTATION_BYTES = 1000
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -20,6 +20,7 @@ class Found:
     stamp: str  # changes when the file, or who may see it, does
     scope: str
     annotation: Path | None = None  # a short text beside the file that says what it is
+    is_published: bool = False  # even if it holds personal records
 
     @classmethod
     def at(cls, location: Path, status: os.stat_result | None = None, scope: str = EVERYONE) -> "Found":
@@ -27,8 +28,12 @@ class Found:
         return cls(location, f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {scope}", scope)
 
 
-def scan(folder: Path, restricted: Collection[str]) -> dict[str, Found]:
-    return _with_annotations(files_in(folder, restricted))
+def scan(folder: Path, restricted: Collection[str], published: Collection[str] = ()) -> dict[str, Found]:
+    found = _with_annotations(files_in(folder, restricted))
+    for path, file in found.items() if published else ():
+        if enclosing(path, published):
+            found[path] = replace(file, stamp=f"{file.stamp} published", is_published=True)
+    return found
 
 
 def files_in(folder: Path, restricted: Collection[str]) -> dict[str, Found]:

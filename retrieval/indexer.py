@@ -1,16 +1,21 @@
 """Bringing the index up to date: the text of all changed files in one transaction."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.answers import Place
-from core.errors import UnreadableFileError
+from core.errors import AskwellError, UnreadableFileError
+from core.files import chat_export
 from core.files.blocks import Block, Sheet
 from core.files.decoding import read_text
 from core.files.formats import read_file
 from core.files.perception import Perception
+from core.files.personal import personal_blocks
+from core.scope import EVERYONE
 from core.settings import Settings
+from core.settings_files import SETTINGS_FILE, load_settings
 from retrieval.embedding import Progress, quietly
 from retrieval.folder import Found, scan
 from retrieval.index import Index, IndexedFile
@@ -28,10 +33,12 @@ class Changes:
 
 class Indexer:
     def __init__(self, folder: Path, settings: Settings, index: Index, perception: Perception) -> None:
-        self._folder, self._restricted, self._index, self._perception = folder, settings.restricted, index, perception
+        self._folder, self._index, self._perception = folder, index, perception
+        self._restricted_at_start = self._restricted = frozenset(settings.restricted)
+        self._published, self._settings_stamp = settings.published, self._stamp_of_settings()
 
     def read_changes(self, progress: Progress = quietly) -> Changes:
-        found = scan(self._folder, self._restricted)
+        found = self._scan()
         if not self._changes(found, self._index.files()):
             return Changes([], [])
         with self._index.transaction():
@@ -45,7 +52,26 @@ class Indexer:
         return changes
 
     def is_up_to_date(self, files: dict[str, IndexedFile]) -> bool:
-        return not self._changes(scan(self._folder, self._restricted), files)
+        return not self._changes(self._scan(), files)
+
+    def _scan(self) -> dict[str, Found]:
+        """Publishing and restricting take effect at once. Opening a restricted folder waits for a restart."""
+        while True:
+            known = self._settings_stamp
+            found = scan(self._folder, self._restricted, self._published)
+            # After the walk: a file that it found in a new folder was moved there after the folder was restricted.
+            if (stamp := self._stamp_of_settings()) == known:
+                return found
+            with suppress(AskwellError):  # half edited
+                settings = load_settings(self._folder.parent)
+                added = {name for name in settings.restricted if (self._folder / name).exists()}
+                self._restricted, self._published = self._restricted_at_start | added, settings.published
+            self._settings_stamp = stamp
+
+    def _stamp_of_settings(self) -> str:
+        with suppress(OSError):
+            return Found.at(self._folder.parent / SETTINGS_FILE).stamp
+        return ""
 
     def _changes(self, found: dict[str, Found], files: dict[str, IndexedFile]) -> Changes:
         stamps = {path: file.stamp for path, file in files.items()}
@@ -55,29 +81,38 @@ class Indexer:
         )
 
     def _read(self, path: str, file: Found) -> None:
-        passages, sheets, problem = [], [], "it holds no text"
+        passages, blocks, problem = [], [], ""
         try:
             passages += _annotations(file.annotation) if file.annotation else []
+            if chat_export.is_attachment(file.location, self._folder):
+                raise UnreadableFileError("it was sent in an exported chat")
             blocks = read_file(file.location, self._perception)
-            passages += cut_passages(blocks)
-            sheets = list(_sheets(blocks))
         except UnreadableFileError as error:
             problem = str(error)
-        self._index.add(path, file.stamp, file.scope, passages, "" if passages or sheets else problem)
+        held = personal_blocks(blocks) if file.scope == EVERYONE and not file.is_published else set()
+        blocks = [block for position, block in enumerate(blocks) if position not in held]
+        passages += cut_passages(blocks)
+        sheets = list(_sheets(blocks))
+        notices = "\n".join(dict.fromkeys(block.text for block in blocks if block.kind == "notice"))
+        problem = "" if passages or sheets or held else problem or "it holds no text"
+        self._index.add(path, file.stamp, file.scope, passages, problem, notices, is_held=bool(held))
         self._index.sheets.add(path, sheets)
 
 
 def _sheets(blocks: list[Block]) -> Iterator[Sheet]:
     """A table in a document is named, and cited, by its heading."""
-    heading, is_document = "", any(block.kind == "row" for block in blocks)
+    heading, previous = "", None
     for block in blocks:
-        heading = block.text if block.kind == "heading" else heading
-        if block.sheet:
-            place = block.place or Place("heading", heading)
-            yield replace(block.sheet, name=heading, place=place) if is_document else block.sheet
+        heading = block.text if block.kind in ("title", "heading") and block.text else heading
+        if block.sheet and previous == "row":
+            yield replace(block.sheet, name=block.sheet.name or heading, place=block.place or Place("heading", heading))
+        elif block.sheet:
+            yield block.sheet
+        previous = block.kind
 
 
 def _annotations(path: Path) -> list[Passage]:
-    """Each line is one way to ask for the file, and the first is its caption."""
+    """Each line is one way to ask for the file, and the first is its caption. Whole sentences are facts as well."""
     lines = [line.strip() for line in read_text(path).splitlines() if line.strip()]
-    return [Passage(lines[0], (), Place("annotation", ""), line) for line in lines]
+    facts = cut_passages([Block("paragraph", line) for line in lines if line.endswith(".")])
+    return [*(Passage(lines[0], (), Place("annotation", ""), line) for line in lines), *facts]

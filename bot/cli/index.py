@@ -5,6 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.opening import locate, open_bot, terminal_scopes
+from bot.cli.publishing import held_back
 from bot.cli.table_report import describe
 from core.scope import EVERYONE
 
@@ -22,6 +23,12 @@ def show_index(given: Path | None) -> None:
             seen_by = "everyone" if file.scope == EVERYONE else "restricted"
             table.add_row(Text(file.path), str(file.passages), str(file.pairs), seen_by)
     console.print((table if table.rows else "") if files else f"There are no files in {bot.folder.knowledge} yet.")
+    for file in files:
+        for line in file.notices.splitlines():
+            console.print(f"{file.path}: {line}", soft_wrap=True)
+    for file in files:
+        if file.is_held:
+            console.print(held_back(file.path), soft_wrap=True)
     skipped = sum(bool(file.problem) for file in files)
     changes = f"{len(bot.changes.read)} new or changed, {len(bot.changes.removed)} removed"
     console.print(

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 
 from core import limits
 from core.errors import AskwellError, UnreadableFileError
+from core.files import chat_export
 from core.files.blocks import Block
 from core.files.perception import Perception
 
@@ -55,6 +56,8 @@ def read_file(path: Path, perception: Perception) -> list[Block]:
     reader = resolve_name(_READER_BY_SUFFIX[suffix])
     try:
         _check_size(path)
+        if chat_export.is_chat_export(path):
+            raise UnreadableFileError(chat_export.PROBLEM)
         return reader(path, perception) if _READER_BY_SUFFIX[suffix] in PERCEIVING_READERS.values() else reader(path)
     except AskwellError:  # also a model that cannot be fetched, which is no fault of the file's
         raise

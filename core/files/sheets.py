@@ -17,6 +17,7 @@ from core.errors import UnreadableFileError
 from core.files.blocks import Block
 from core.files.decoding import read_text
 from core.files.grids import data_sheet
+from core.files.spreadsheet import as_written
 from core.files.tables import faq_pairs
 
 _SAMPLE_CHARACTERS = 300_000
@@ -61,7 +62,8 @@ def read_workbook(path: Path) -> list[Block]:
 
 def _grid(text: str, separator: str) -> list[list[str]]:
     try:
-        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t"))
+        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != "\t")
+        return [list(map(as_written, row)) for row in rows]
     except csv.Error:
         limit = csv.field_size_limit()
         raise UnreadableFileError(f"a cell is over the limit of {limit} characters, or its quotes are open") from None
