@@ -29,7 +29,17 @@ def units(text):
 
 
 def chat_of(chat_id):
-    return {"id": chat_id, "type": "private" if chat_id > 0 else "supergroup"}
+    return {"id": chat_id, "type": "private" if chat_id > 0 else "group" if chat_id > -(10**12) else "supergroup"}
+
+
+def supergroup_of(group):
+    return group - 10**12
+
+
+def in_the_name_of(chat, sender):
+    """The fields of a message from an anonymous admin, if the sender is the chat, or else from a channel."""
+    placeholder = user_of(1087968824 if sender == chat else 136817688, is_bot=True)
+    return {"from": placeholder, "sender_chat": {"id": sender, "type": "supergroup" if sender == chat else "channel"}}
 
 
 def user_of(user_id, **fields):
@@ -44,6 +54,10 @@ class TelegramServer:
         self.refusing = {}  # the error for every call about a chat
         self.members = set()
         self.files = {}
+        self.working_folder = None  # set for a self-hosted server, which leaves files there and serves none
+        self.is_local = False  # --local: absolute paths, and no limit on their size
+        self._messages = {}
+        self._topics = set()
         self._sent = defaultdict(deque)
         self._notices = {}
         self._ids = itertools.count(1000)
@@ -58,7 +72,7 @@ class TelegramServer:
     async def _start(self):
         app = web.Application(client_max_size=50 * 2**20)
         app.router.add_post("/bot{token}/{method}", self._handle)
-        app.router.add_get("/file/bot{token}/{path}", self._download)
+        app.router.add_get("/file/bot{token}/documents/{path}", self._download)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -81,7 +95,11 @@ class TelegramServer:
         content = {} if text is None else {"text": text}
         sender = user if isinstance(user, dict) else user_of(user)
         base = {"message_id": next(self._ids), "date": int(time.time()), "chat": chat_of(chat or sender["id"])}
-        return base | {"from": sender} | content | fields
+        message = base | {"from": sender} | content | fields
+        self._messages[message["chat"]["id"], message["message_id"]] = message
+        if message.get("is_topic_message"):
+            self._topics.add((message["chat"]["id"], message["message_thread_id"]))
+        return message
 
     def file(self, data, **fields):
         """What a message says of a file that it holds. With no data, its download fails."""
@@ -97,6 +115,21 @@ class TelegramServer:
 
     def ask(self, user, text, chat=None, **fields):
         return self.reply_in(self.say(user, text, chat, **fields)["chat"]["id"])
+
+    def react(self, message):
+        """A first reaction is reported as an edit, with a fresh edit_date and no other sign."""
+        self.push(edited_message=message | {"edit_date": int(time.time())})
+
+    def migrate(self, group, is_announced=True):
+        """The announcement is lost to a bot that is off for a day."""
+        new = supergroup_of(group)
+        self.members |= {(new, user) for chat, user in self.members if chat == group}
+        moved = "Bad Request: group chat was upgraded to a supergroup chat"
+        self.refusing[group] = ApiError(400, moved, migrate_to_chat_id=new)
+        if is_announced:
+            self.say(1, None, group, migrate_to_chat_id=new)
+            self.say(1, None, new, migrate_from_chat_id=group, **in_the_name_of(new, new))
+        return new
 
     def press(self, user, message, title, **changes):
         """Press the button whose title holds `title`, and return the notice that answers it."""
@@ -148,6 +181,9 @@ class TelegramServer:
             fault = self.refusing.get(int(fields.get("chat_id", 0)))
             if request.match_info["token"] != TOKEN:
                 raise ApiError(401, "Unauthorized")
+            topic = int(fields.get("chat_id", 0)), int(fields.get("message_thread_id", 0))
+            if topic[1] and topic not in self._topics:
+                raise ApiError(400, "Bad Request: message thread not found")
             if self.faults[method] and (fault := self.faults[method].popleft()) is SILENCE:
                 await asyncio.sleep(60)
             elif fault:
@@ -210,13 +246,27 @@ class TelegramServer:
     async def api_sendPhoto(self, chat_id, photo, **fields):
         return self._deliver(int(chat_id), {}, fields, picture=fields.pop(photo.removeprefix("attach://")))
 
+    async def api_copyMessage(self, chat_id, from_chat_id, message_id, caption="", **fields):
+        if not (original := self._messages.get((int(from_chat_id), int(message_id)))):
+            raise ApiError(400, "Bad Request: message to copy not found")
+        content = {name: original[name] for name in ("photo", "document", "video", "text") if name in original}
+        shown = content if "text" in content else content | {"caption": caption}
+        return {"message_id": self._deliver(int(chat_id), shown, fields)["message_id"]}
+
     async def api_getFile(self, file_id):
-        if len(self.files[file_id] or b"") > 20 * 2**20:
+        data, path = self.files[file_id] or b"", f"documents/{file_id}"
+        if len(data) > 20 * 2**20 and not self.is_local:
             raise ApiError(400, "Bad Request: file is too big")
-        return {"file_id": file_id, "file_unique_id": file_id, "file_path": file_id}
+        if self.working_folder:
+            place = self.working_folder / TOKEN / path
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.write_bytes(data)
+            path = str(place) if self.is_local else path
+        return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(data), "file_path": path}
 
     async def _download(self, request):
-        data = self.files.get(request.match_info["path"]) if request.match_info["token"] == TOKEN else None
+        is_served = request.match_info["token"] == TOKEN and not self.working_folder
+        data = self.files.get(request.match_info["path"]) if is_served else None
         return web.Response(status=404) if data is None else web.Response(body=data)
 
     def _deliver(self, chat, shown, fields, **uploads):
@@ -233,7 +283,7 @@ class TelegramServer:
         self._record(lambda: self._notices.update({callback_query_id: text}))
         return True
 
-    async def api_sendMessageDraft(self, chat_id, draft_id, text):
+    async def api_sendMessageDraft(self, chat_id, draft_id, text, message_thread_id=None):
         if int(chat_id) < 0 or not int(draft_id):
             raise ApiError(400, "Bad Request: drafts need a private chat and an id")
         return True

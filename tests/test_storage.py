@@ -8,13 +8,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import text, update
+from sqlalchemy import exc, text, update
 from sqlmodel import SQLModel, select
 
 from bot.review.filing import file_new
 from bot.store import conversations, outbox, retention
 from bot.store.credentials import Credentials
-from bot.store.database import MIGRATIONS, REVISION, Database
+from bot.store.database import MIGRATIONS, OUTAGES, REVISION, Database
 from bot.store.inbox import KINDS, ClaimLostError, Inbox
 from bot.store.schema import Conversation, Credential, Incoming, LoggedTurn, SentFile, now
 from bot.turn.exchange import Message
@@ -58,6 +58,22 @@ def test_a_newer_database_is_refused(database, database_url):
         session.connection().execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(AskwellError, match="newer Askwell"):
         Database(database_url or database.name)
+
+
+def test_a_faulty_statement_is_no_outage(database):
+    too_wide = "SELECT " + ", ".join(["1"] * 3000)
+    for statement in ("SELECT nothing FROM users", "SELEC 1", too_wide):
+        with pytest.raises(exc.ProgrammingError), database.read() as session:
+            session.connection().execute(text(statement))
+
+
+def test_a_locked_database_is_an_outage(tmp_path):
+    first, second = Database(tmp_path / "a.db"), Database(tmp_path / "a.db")
+    with first.engine.connect() as holder, second.engine.connect() as other:
+        holder.exec_driver_sql("BEGIN EXCLUSIVE")
+        other.exec_driver_sql("PRAGMA busy_timeout = 0")
+        with pytest.raises(OUTAGES):
+            other.exec_driver_sql("DELETE FROM users")
 
 
 def test_a_declined_turn_keeps_its_best_guess(person):

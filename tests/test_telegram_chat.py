@@ -3,12 +3,13 @@
 import itertools
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 
 from tests.helpers import demo_copy, eventually, serving, write
-from tests.telegram_server import BOT, ApiError, TelegramServer, buttons, user_of
+from tests.telegram_server import BOT, ApiError, TelegramServer, buttons, in_the_name_of, supergroup_of, user_of
 
 STAFF_CHAT, NAMED_STAFF = -900, 7
 LONG_ANSWER = " ".join(f"Rule {n} 🚲 applies to every member of the club." for n in range(150))
@@ -143,6 +144,14 @@ def test_an_edit_is_answered_once(api, user):
     assert "welcome" in api.reply_in(user)["text"]
 
 
+def test_a_reaction_to_a_message_of_any_age_is_no_edit(api, user):
+    asked = api.say(user, "hello")
+    api.reply_in(user)
+    api.react(asked)
+    api.react(api.message(user, "book a service", date=int(time.time()) - 4 * 86400))
+    assert "welcome" in api.ask(user, "thanks")["text"]
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -227,6 +236,16 @@ def test_a_restricted_folder_opens_to_staff_in_private_only(api, user):
         assert "The safe" not in json.dumps(reply)
 
 
+@pytest.mark.parametrize("sender", [STAFF_CHAT, supergroup_of(-77)], ids=["anonymous admin", "channel"])
+def test_a_group_is_a_group_whoever_writes_in_it(api, sender):
+    def ask(text):
+        return api.ask(1, text, STAFF_CHAT, **in_the_name_of(STAFF_CHAT, sender))
+
+    assert "7391" not in json.dumps(ask("/ask what is the code of the office safe"))
+    for text in ("/export", "/ask book a full service"):
+        assert buttons(ask(text))[0]["text"] == "Continue in private"
+
+
 def test_export_sends_a_file_and_forget_leaves_no_trace(api, folder, user):
     api.ask(user, "I live in Zanzibar")
     api.ask(user, "/export")
@@ -253,9 +272,9 @@ def test_a_blocked_bot_drops_the_reply_and_goes_on(api, user):
 
 
 def test_a_reply_follows_a_migrated_group(api, user, group):
-    api.faults["sendMessage"].append(ApiError(400, "Bad Request: group chat was upgraded", migrate_to_chat_id=-5555))
+    supergroup = api.migrate(group, is_announced=False)
     api.say(user, "/help", group)
-    assert "/reset" in api.reply_in(-5555)["text"]
+    assert "/reset" in api.reply_in(supergroup)["text"]
 
 
 def test_files_take_effect_while_serving(api, folder):

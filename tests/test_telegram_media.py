@@ -71,6 +71,12 @@ def test_a_picture_sent_as_a_file_and_asked_about_in_a_reply(api, user):
     assert "green" in api.ask(user, "/ask what colour is this?", -user, reply_to_message=sent)["text"]
 
 
+def test_a_live_photo_is_a_photo(api, user):
+    sizes = api.photo(saved(ball("red")))
+    live = api.file(b"video", width=800, height=600, duration=2, photo=sizes)
+    assert "red" in api.ask(user, None, photo=sizes, live_photo=live, caption="what colour is this?")["text"]
+
+
 def test_a_document_with_a_question(api, user):
     notes = api.file(b"# Trip\n\nThe ferry to Arran leaves at 9:45.", file_name="trip.md")
     assert "trip.md" in api.ask(user, None, document=notes, caption="when does the ferry leave?")["text"]

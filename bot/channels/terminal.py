@@ -5,17 +5,13 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
+from bot.channels.printing import printable as printable
 from bot.store.conversations import Address
 from bot.turn.assistant import Assistant
 from bot.turn.exchange import Media, Message, Reply
 
 _STYLES = {"plain": "", "strong": "bold", "note": "dim"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a document must not drive the terminal
 _BUTTON = re.compile(r"#?(\d{1,2})")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("", text)
 
 
 def ask(assistant: Assistant, user: str, text: str, scopes: frozenset[str], media: Sequence[Media] = ()) -> Reply:

@@ -1,7 +1,7 @@
 import io
 from pathlib import Path
 
-from bot.channels.terminal import printable
+from bot.channels.printing import printable
 from bot.cli.opening import locate, tell
 from bot.review import knowledge_files
 from bot.review.crawling import Crawler

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from bot.channels.terminal import printable
+from bot.channels.printing import printable
 from bot.cli.opening import locate
 from bot.folder import BotFolder
 from bot.store.database import Database

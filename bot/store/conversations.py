@@ -19,6 +19,13 @@ class Address:
     chat: str
     user: str
     thread: str = ""
+    is_group: bool = False  # ids cannot tell: a group's anonymous admin writes under the group's own
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "Address":
+        channel, chat, user = conversation.channel, conversation.chat, conversation.user_id.partition(":")[2]
+        thread = conversation.id.removeprefix(f"{channel}:{chat}:").partition(":")[0]
+        return cls(channel, chat, user, thread, is_group=channel == "telegram" and chat.startswith("-"))
 
     @property
     def user_id(self) -> str:
@@ -30,7 +37,7 @@ class Address:
 
     @property
     def is_private(self) -> bool:
-        return self.chat == self.user
+        return not self.is_group and self.chat == self.user
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """One interface to SQLite and PostgreSQL."""
 
 import json
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -11,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import Connection, Engine, Float, event, exc, inspect, literal_column, make_url, text
+from sqlalchemy.engine import ExceptionContext
 from sqlmodel import Session, SQLModel, create_engine
 
 from core.errors import AskwellError
@@ -19,6 +21,10 @@ REVISION = "0004"  # the newest migration; knowing it saves importing Alembic at
 MIGRATIONS = Path(__file__).parent / "migrations"
 # A lock, a restart or a full disk: no fault of the message, and worth trying again.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+# The drivers also file a statement's own faults under those, and no wait would mend them.
+_SQLITE_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISUSE, sqlite3.SQLITE_RANGE)
+_POSTGRESQL_FAULTS = ("26", "27", "2F", "38", "39", "3B", "54")  # classes of SQLSTATE
+_OLDEST_SQLITE = (3, 24)  # for ON CONFLICT DO UPDATE
 
 _OPTIONS: dict[str, Any] = {
     "json_serializer": partial(json.dumps, ensure_ascii=False),
@@ -33,6 +39,7 @@ class Database:
         """A SQLite file, or a PostgreSQL URL."""
         self.is_shared = isinstance(location, str)
         self.engine = _postgresql(location) if isinstance(location, str) else _sqlite(location)
+        event.listen(self.engine, "handle_error", _as_programming_error, retval=True)
         self.name = self.engine.url.set(drivername="postgresql", query={}) if self.is_shared else location
         self._reading = self.engine.execution_options(isolation_level="AUTOCOMMIT") if self.is_shared else self.engine
         # SQLite makes a second writer sleep and poll; a lock hands over at once.
@@ -109,7 +116,21 @@ def cause(error: Exception) -> str:
     return str(getattr(error, "orig", None) or error).partition("\n")[0]
 
 
+def _as_programming_error(context: ExceptionContext) -> Exception | None:
+    error = context.original_exception
+    is_fault = getattr(error, "sqlite_errorcode", None) in _SQLITE_FAULTS
+    is_fault |= (getattr(error, "sqlstate", None) or "").startswith(_POSTGRESQL_FAULTS)
+    if is_fault and isinstance(context.sqlalchemy_exception, OUTAGES):
+        return exc.ProgrammingError(context.statement, None, error)
+    return None
+
+
 def _sqlite(path: Path) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise AskwellError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Askwell needs "
+            f"{'.'.join(map(str, _OLDEST_SQLITE))} or later. Use a Python from uv, conda-forge or a newer system."
+        )
     engine = create_engine(f"sqlite:///{path}", connect_args={"timeout": 30}, **_OPTIONS)
 
     @event.listens_for(engine, "connect")

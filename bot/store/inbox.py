@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 from uuid import uuid4
 
-from sqlalchemy import bindparam, delete, func, insert, update
+from sqlalchemy import Select, Update, bindparam, delete, func, insert, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
@@ -16,7 +17,7 @@ Kind = Literal["text", "voice", "photo"]
 KINDS: tuple[Kind, ...] = ("text", "voice", "photo")
 CLAIM_SECONDS = 12
 # Telegram repeats an update for a day, and lets a message be edited for two.
-_REMEMBERED_FOR = timedelta(days=3)
+REMEMBERED_FOR = timedelta(days=3)
 
 _IN_HAND = update(Incoming).where(
     col(Incoming.id).in_(bindparam("ids", expanding=True)), col(Incoming.claimed_by) == bindparam("worker")
@@ -36,25 +37,6 @@ class ClaimLostError(Exception):
 class Inbox:
     def __init__(self, database: Database) -> None:
         self._database, self._worker = database, uuid4().hex
-        waiting, head = aliased(Incoming), aliased(Incoming)
-        heads = select(func.min(waiting.id)).where(col(waiting.lane) > "").group_by(col(waiting.lane))
-        oldest = (
-            select(head.id)
-            .where(col(head.id).in_(heads), col(head.kind).in_(bindparam("kinds", expanding=True)))
-            .where(col(head.lane).is_not(None), col(head.available_at) <= database.clock)
-            .where(col(head.id).not_in(bindparam("ids", expanding=True)))
-            .order_by(col(head.id))
-            .limit(1)
-            .with_for_update(skip_locked=True)
-        )
-        self._claim = (
-            update(Incoming)
-            .where(col(Incoming.id) == oldest.scalar_subquery())
-            .values(
-                claimed_by=self._worker, available_at=database.clock + CLAIM_SECONDS, attempts=Incoming.attempts + 1
-            )
-            .returning(Incoming)
-        )
 
     @staticmethod
     def is_known(session: Session, incoming: Incoming, *, by_text: bool) -> bool:
@@ -74,9 +56,13 @@ class Inbox:
             return session.exec(select(func.count()).where(col(Incoming.lane) > "")).one()
 
     def claim(self, kinds: Collection[str], in_hand: Collection[int] = ()) -> Incoming | None:
+        """The row is locked between the two statements: by PostgreSQL, or on SQLite by the lock of its sole `serve`."""
         with self._database.write() as session:
-            row = session.connection().execute(self._claim, {"kinds": list(kinds), "ids": list(in_hand)}).first()
-        return Incoming(**row._asdict()) if row else None
+            execute = session.connection().execute
+            if not (row := execute(self._oldest, {"kinds": list(kinds), "ids": list(in_hand)}).first()):
+                return None
+            execute(self._claim, {"claimed": row.id})
+        return Incoming.model_validate(row._asdict(), update={"claimed_by": self._worker, "attempts": row.attempts + 1})
 
     def following(self, incoming: Incoming) -> Sequence[Incoming]:
         later = select(Incoming).where(Incoming.lane == incoming.lane, col(Incoming.id) > incoming.id)
@@ -106,8 +92,28 @@ class Inbox:
 
     def prune(self) -> None:
         with self._database.write() as session:
-            old = col(Incoming.received_at) < now() - _REMEMBERED_FOR
+            old = col(Incoming.received_at) < now() - REMEMBERED_FOR
             session.exec(delete(Incoming).where(old, col(Incoming.lane).is_(None)))
+
+    @cached_property
+    def _oldest(self) -> Select[Any]:
+        waiting = aliased(Incoming)
+        heads = select(func.min(waiting.id)).where(col(waiting.lane) > "").group_by(col(waiting.lane))
+        return (
+            select(Incoming)
+            .where(col(Incoming.id).in_(heads), col(Incoming.kind).in_(bindparam("kinds", expanding=True)))
+            .where(col(Incoming.lane).is_not(None), col(Incoming.available_at) <= self._database.clock)
+            .where(col(Incoming.id).not_in(bindparam("ids", expanding=True)))
+            .order_by(col(Incoming.id))
+            .limit(1)
+            .with_for_update(skip_locked=True)
+        )
+
+    @cached_property
+    def _claim(self) -> Update:
+        until = self._database.clock + CLAIM_SECONDS
+        claimed = update(Incoming).where(col(Incoming.id) == bindparam("claimed"))
+        return claimed.values(claimed_by=self._worker, available_at=until, attempts=Incoming.attempts + 1)
 
     def _change(self, ids: Collection[int], **values: object) -> None:
         with self._database.write() as session:

@@ -28,7 +28,7 @@ class Publisher:
         self._database, self._folder, self._restricted = database, folder, settings.restricted
         self._dialogue = folder.dialogue_files()  # as at the start, since that is when `serve` reads them
         stamps = {path: file.stamp for path, file in self._dialogue.items()}
-        self._setup = json.dumps({"settings": settings.model_dump(include=SHARED_SETTINGS), "files": stamps})
+        self._setup = {"settings": settings.model_dump(mode="json", include=SHARED_SETTINGS), "files": stamps}
 
     def publish(self) -> None:
         found, shared = self._folder.knowledge_files(self._restricted) | self._dialogue, _stamps(self._database)
@@ -37,9 +37,9 @@ class Publisher:
         for path, file in found.items():
             if shared.get(path) != file.stamp:
                 self._replace(path, file)
-        if setup(self._database) != json.loads(self._setup):
+        if setup(self._database) != self._setup:
             with self._database.write() as session:
-                session.merge(Mark(name=_SETUP, value=self._setup))
+                session.merge(Mark(name=_SETUP, value=json.dumps(self._setup)))
 
     def _replace(self, path: str, file: Found | None) -> None:
         row = file and SharedFile(path=path, stamp=file.stamp, scope=file.scope, data=_content(file.location))

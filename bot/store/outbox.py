@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, delete, func, insert, update
+from sqlalchemy import bindparam, delete, func, insert
 from sqlmodel import Session, col, select
 
+from bot.store import moved_chats
 from bot.store.database import Database
-from bot.store.schema import Outgoing
+from bot.store.schema import Json, Outgoing
 from core.text.sentences import split_to_fit
 
 _CHARACTERS = 2000  # within Telegram's limit even if each counts double
@@ -17,16 +18,24 @@ _DELETE = delete(Outgoing).where(col(Outgoing.id) == bindparam("sent"))
 _FOR_CHAT = select(func.count()).where(Outgoing.chat == bindparam("chat"))
 
 
-def post(session: Session, messages: Sequence[Outgoing]) -> None:
+def post(session: Session, messages: Sequence[Outgoing], turn_id: int | None = None) -> None:
     if messages:
-        session.connection().execute(_ADD, [{"chat": one.chat, "payload": one.payload} for one in messages])
+        chats = moved_chats.current_ids(session, {one.chat for one in messages})
+        rows = [{"chat": chats[one.chat], "payload": one.payload, "turn_id": turn_id} for one in messages]
+        session.connection().execute(_ADD, rows)
 
 
-def post_text(session: Session, chat: int, text: str, prefix: str = "") -> None:
+def post_text(
+    session: Session, chat: int, text: str, prefix: str = "", *, thread: str = "", turn_id: int | None = None
+) -> None:
     """Each piece of a long text starts with the prefix."""
     pieces = (prefix + text[start:end] for start, end in split_to_fit(text, _CHARACTERS))
-    plain = {"link_preview_options": {"is_disabled": True}}
-    post(session, [Outgoing(chat=chat, payload={"text": piece} | plain) for piece in pieces])
+    plain: Json = {"link_preview_options": {"is_disabled": True}, "message_thread_id": int(thread) if thread else None}
+    post(session, [Outgoing(chat=chat, payload={"text": piece} | plain) for piece in pieces], turn_id)
+
+
+def remove(session: Session, message: Outgoing) -> None:
+    session.connection().execute(_DELETE, {"sent": message.id})
 
 
 def waiting_for(session: Session, chat: int) -> int:
@@ -44,11 +53,3 @@ class Outbox:
     def waiting(self) -> int:
         with self._database.read() as session:
             return session.exec(select(func.count()).select_from(Outgoing)).one()
-
-    def sent(self, message: Outgoing) -> None:
-        with self._database.write() as session:
-            session.connection().execute(_DELETE, {"sent": message.id})
-
-    def redirect(self, chat: int, new_chat: int) -> None:
-        with self._database.write() as session:
-            session.exec(update(Outgoing).where(col(Outgoing.chat) == chat).values(chat=new_chat))

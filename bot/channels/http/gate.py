@@ -18,7 +18,7 @@ _OPEN = ("/healthz", "/signin", "/static/console.css", "/static/icon.svg")
 _FOR_BOTH = ("/metrics", "/docs", "/openapi.json")
 _WITH_MEDIA = 2 * limits.SENT_BYTES
 _MOST_BYTES = {
-    "/knowledge": limits.FILE_BYTES + limits.MEGABYTE,
+    **dict.fromkeys(("/knowledge", "/knowledge/replace", "/suggestions/import"), limits.FILE_BYTES + limits.MEGABYTE),
     **dict.fromkeys(("/api/ask", "/v1/chat/completions", "/try"), _WITH_MEDIA),
 }
 _HEADERS = {

@@ -6,9 +6,10 @@ import re
 import time
 
 from aiogram import Bot
-from aiogram.exceptions import TelegramAPIError
+from aiogram.exceptions import TelegramAPIError, TelegramMigrateToChat
 from sqlmodel import select
 
+from bot.channels.telegram import groups
 from bot.channels.telegram.events import Event
 from bot.store.credentials import Credentials
 from bot.store.database import Database
@@ -36,17 +37,17 @@ class Access:
 
     async def admits(self, event: Event) -> bool:
         audience = self._settings.audience
-        is_listed = isinstance(audience, list) and (_is_named(event, audience) or str(event.chat) in audience)
+        is_listed = isinstance(audience, list) and (_is_named(event, audience) or await self._is_in(event, audience))
         return audience == "everyone" or is_listed or await asyncio.to_thread(self._is_owner, event.address.user_id)
 
     async def pair(self, event: Event) -> bool:
         """Make the sender the owner, if they sent the code."""
         code = _CODE.fullmatch(event.text.strip().lower())
-        is_offered = self._settings.audience == "owner" and event.address.is_private
+        is_offered = self._settings.audience == "owner" and event.is_private
         return bool(code and is_offered and await asyncio.to_thread(self._pair, code[1], event.address.user_id))
 
     async def scopes(self, event: Event) -> frozenset[str]:
-        if not event.address.is_private:
+        if not event.is_private:
             return PUBLIC
         restricted = self._settings.restricted
         granted = [folder for folder, people in restricted.items() if await self._is_among(event, people)]
@@ -63,8 +64,17 @@ class Access:
                 log.info("Paired with the owner, %s", user_id)
         return is_right
 
+    async def _groups(self, people: list[str]) -> list[int]:
+        if not (named := [int(person) for person in people if person.startswith("-")]):
+            return []
+        current = await asyncio.to_thread(groups.current_ids, self._database, self._settings)
+        return [current[chat] for chat in named]
+
+    async def _is_in(self, event: Event, people: list[str]) -> bool:
+        return str(event.chat) in people or event.chat in await self._groups(people)
+
     async def _is_among(self, event: Event, people: list[str]) -> bool:
-        chats = [int(person) for person in people if person.startswith("-")]
+        chats = await self._groups(people)
         return _is_named(event, people) or any([await self._is_member(chat, event.user) for chat in chats])
 
     async def _is_member(self, chat: int, user: int) -> bool:
@@ -74,6 +84,9 @@ class Access:
             return known[1]
         try:
             member = await self._api.get_chat_member(chat, user, request_timeout=5)
+        except TelegramMigrateToChat as error:
+            await asyncio.to_thread(groups.follow, self._database, chat, error.migrate_to_chat_id)
+            return await self._is_member(error.migrate_to_chat_id, user)
         except TelegramAPIError as error:
             log.warning("Cannot tell who is in chat %s, so its folders stay closed: %s", chat, error.message)
             return False
@@ -83,4 +96,5 @@ class Access:
 
 
 def _is_named(event: Event, people: list[str]) -> bool:
-    return str(event.user) in people or f"@{event.username.casefold()}" in people
+    """A listed group or channel is a place. Posting elsewhere in its name opens nothing."""
+    return event.user > 0 and (str(event.user) in people or f"@{event.username.casefold()}" in people)

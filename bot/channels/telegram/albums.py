@@ -22,5 +22,6 @@ async def with_its_album(inbox: Inbox, first: Incoming) -> list[Incoming]:
 
 def as_one(parts: Sequence[Incoming]) -> Event:
     events = [Event.model_validate(part.event) for part in parts]
-    text, files = " ".join(one.text for one in events if one.text), [file for one in events for file in one.files]
-    return events[0].model_copy(update={"text": text, "files": files})
+    texts = {name: " ".join(filter(None, (getattr(one, name) for one in events))) for name in ("text", "caption")}
+    files = {name: [file for one in events for file in getattr(one, name)] for name in ("files", "videos")}
+    return events[0].model_copy(update=texts | files)

@@ -4,6 +4,7 @@ import asyncio
 import re
 from dataclasses import dataclass
 
+import aiohttp_socks
 from aiogram import Bot, exceptions, types
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
@@ -14,6 +15,18 @@ from core.settings import Settings
 
 WRONG_TOKEN = "Telegram does not accept this token. Copy it again from @BotFather into ASKWELL_TELEGRAM_TOKEN."
 HAS_A_WEBHOOK = "This bot has a webhook, so Telegram will not let it poll. Set webhook_url, or call deleteWebhook."
+# Failures that time may mend. aiogram lets those of a proxy through as they are.
+PASSING: tuple[type[Exception], ...] = (
+    exceptions.TelegramNetworkError,
+    exceptions.TelegramServerError,
+    exceptions.TelegramUnauthorizedError,  # replies wait for the new token
+    exceptions.ClientDecodeError,  # a gateway's error page
+    aiohttp_socks.ProxyError,
+    aiohttp_socks.ProxyConnectionError,
+    aiohttp_socks.ProxyTimeoutError,
+    EOFError,
+    OSError,
+)
 _TRIES_AT_START = 4
 
 
@@ -23,9 +36,12 @@ class Connection:
     me: types.User
 
 
+def webhook_secret(settings: Settings) -> str:
+    return settings.webhook_secret.get_secret_value() if settings.webhook_secret else ""
+
+
 def connect(settings: Settings) -> Connection:
-    secret = settings.webhook_secret.get_secret_value() if settings.webhook_secret else ""
-    if settings.webhook_url and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret):
+    if settings.webhook_url and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", webhook_secret(settings)):
         raise AskwellError(
             "A webhook needs ASKWELL_WEBHOOK_SECRET, of letters, digits, _ and -, or anyone could pose as Telegram. "
             "`openssl rand -hex 24` makes one."

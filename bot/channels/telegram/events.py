@@ -5,19 +5,20 @@ import re
 from collections.abc import Container
 
 from aiogram import types
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.skills.commands import COMMANDS
 from bot.store.conversations import Address
-from bot.store.inbox import Kind
+from bot.store.inbox import REMEMBERED_FOR, Kind
+from bot.store.schema import now
 from bot.turn.exchange import MediaKind
 from core.files.formats import media_kind
 
 CHANNEL = "telegram"
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(.*)", re.DOTALL)
 _CONTENT = {
-    *"""text photo voice audio video video_note document sticker animation poll location venue contact dice
-    story""".split()
+    *"""text photo live_photo voice audio video video_note document sticker animation poll location venue contact dice
+    story checklist game paid_media rich_message""".split()
 }
 _LARGEST_PHOTO = 2560
 
@@ -27,17 +28,25 @@ class RemoteFile(BaseModel):
     id: str
     name: str
     size: int = 0
+    message_id: int | None = None  # of the message that holds it
 
 
 class Event(BaseModel):
     chat: int
-    user: int
+    # By the chat's type. An event that was queued without it is private if its chat has a person's id.
+    is_private: bool = Field(default_factory=lambda known: known["chat"] > 0)
+    user: int  # or the id of the group or channel in whose name it was sent
+    name: str = ""
     username: str = ""
     language: str = ""
     thread: int | None = None
     message_id: int | None = None
     text: str = ""
     files: list[RemoteFile] = []
+    # What the bot cannot read, but a person can.
+    shared: str = ""  # a contact, a place or a sticker, in words
+    videos: list[RemoteFile] = []
+    caption: str = ""  # a video's
     replied_to: str = ""
     is_edit: bool = False
     album: str = ""
@@ -46,7 +55,11 @@ class Event(BaseModel):
 
     @property
     def address(self) -> Address:
-        return Address(CHANNEL, str(self.chat), str(self.user), str(self.thread or ""))
+        return Address(CHANNEL, str(self.chat), str(self.user), str(self.thread or ""), is_group=not self.is_private)
+
+    @property
+    def who(self) -> str:
+        return " ".join(filter(None, (self.name, self.username and f"@{self.username}")))
 
     @property
     def kind(self) -> Kind:
@@ -70,7 +83,7 @@ def read_event(update: types.Update, me: types.User, albums: Container[str] = ()
         return None
     text = _addressed_text(message, me)
     text = "" if text is None and message.media_group_id in albums else text
-    if text is None or (update.edited_message and not message.text):  # a live location is edited every few seconds
+    if text is None or (update.edited_message and not _may_be_an_edit(message)):
         return None
     replied, files = _replied_message(message), _files(message)
     if files:
@@ -79,22 +92,55 @@ def read_event(update: types.Update, me: types.User, albums: Container[str] = ()
         text, replied = "" if text == "/ask" else text, None  # "/ask what is this?" under someone's photo
     return Event(
         chat=message.chat.id,
+        is_private=message.chat.type == "private",
         # Anonymous admins and channels all share one placeholder user.
         user=message.sender_chat.id if message.sender_chat else message.from_user.id,
+        name=message.sender_chat.full_name if message.sender_chat else message.from_user.full_name,
         username="" if message.sender_chat else message.from_user.username or "",
         language=message.from_user.language_code or "",
         thread=message.message_thread_id if message.is_topic_message else None,
         message_id=message.message_id,
         text=text if message.text or files else "",
         files=files,
+        shared=_shared(message),
+        videos=(videos := _videos(message)),
+        caption=text if videos else "",
         replied_to=(replied.text or replied.caption or "") if replied else "",
         is_edit=bool(update.edited_message),
         album=message.media_group_id or "",
     )
 
 
+def _may_be_an_edit(message: types.Message) -> bool:
+    """Telegram reports as edits each move of a live location, and a first reaction to a message of any age.
+
+    The inbox knows an unchanged text only while it remembers the message, which is longer than one can be edited.
+    """
+    return bool(message.text) and now() - message.date < REMEMBERED_FOR
+
+
+def _shared(message: types.Message) -> str:
+    if contact := message.contact:
+        return f"📇 {contact.full_name} {contact.phone_number}"
+    if place := message.venue.location if message.venue else message.location:
+        named = f"{message.venue.title}, {message.venue.address} " if message.venue else ""
+        return f"📍 {named}https://www.openstreetmap.org/?mlat={place.latitude}&mlon={place.longitude}"
+    if poll := message.poll:
+        return f"📊 {poll.question} {' / '.join(option.text for option in poll.options)}"
+    pictured = message.sticker or message.dice
+    return (pictured and pictured.emoji) or ""
+
+
+def _videos(message: types.Message) -> list[RemoteFile]:
+    if not (video := message.video or message.animation):
+        return []
+    name, size = video.file_name or "video.mp4", video.file_size or 0
+    return [RemoteFile(kind="document", id=video.file_id, name=name, size=size, message_id=message.message_id)]
+
+
 def _files(message: types.Message) -> list[RemoteFile]:
-    photos = [size for size in message.photo or [] if max(size.width, size.height) <= _LARGEST_PHOTO] or message.photo
+    sizes = message.photo or (message.live_photo and message.live_photo.photo) or []
+    photos = [size for size in sizes if max(size.width, size.height) <= _LARGEST_PHOTO] or sizes
     sound = message.voice or message.audio or message.video_note
     file = photos[-1] if photos else sound or (None if message.animation else message.document)
     if not file:
@@ -102,14 +148,28 @@ def _files(message: types.Message) -> list[RemoteFile]:
     name, claimed = getattr(file, "file_name", None) or "", (getattr(file, "mime_type", None) or "").partition("/")[0]
     by_name = media_kind(name) or {"image": "photo", "audio": "voice"}.get(claimed)
     kind: MediaKind = "photo" if photos or by_name == "photo" else "voice" if sound or by_name else "document"
-    return [RemoteFile(kind=kind, id=file.file_id, name=name or kind, size=file.file_size or 0)]
+    return [
+        RemoteFile(
+            kind=kind, id=file.file_id, name=name or kind, size=file.file_size or 0, message_id=message.message_id
+        )
+    ]
+
+
+def read_move(update: types.Update) -> tuple[int, int] | None:
+    """A group's old and new ids. Telegram says so in both chats."""
+    message = update.message
+    if not (message and (message.migrate_from_chat_id or message.migrate_to_chat_id)):
+        return None
+    return message.migrate_from_chat_id or message.chat.id, message.migrate_to_chat_id or message.chat.id
 
 
 def _press(press: types.CallbackQuery) -> Event:
     held_by = press.message if isinstance(press.message, types.Message) else None
     return Event(
         chat=press.message.chat.id if press.message else press.from_user.id,
+        is_private=not press.message or press.message.chat.type == "private",
         user=press.from_user.id,
+        name=press.from_user.full_name,
         username=press.from_user.username or "",
         language=press.from_user.language_code or "",
         thread=held_by.message_thread_id if held_by and held_by.is_topic_message else None,

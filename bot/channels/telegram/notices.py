@@ -21,10 +21,9 @@ async def answer_press(api: Bot, event: Event, notice: str) -> None:
 
 
 async def show_draft(api: Bot, event: Event, text: str) -> None:
-    if event.address.is_private:  # Telegram has drafts nowhere else
-        await _try(
-            api.send_message_draft(event.chat, event.message_id or 1, text=text[:4000], request_timeout=_SECONDS)
-        )
+    if event.is_private:  # Telegram has drafts nowhere else
+        draft_id = event.message_id or 1
+        await _try(api.send_message_draft(event.chat, draft_id, event.thread, text[:4000], request_timeout=_SECONDS))
 
 
 async def show_typing(api: Bot, event: Event) -> None:

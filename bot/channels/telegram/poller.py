@@ -7,14 +7,16 @@ import time
 from aiogram import Bot, exceptions
 from aiogram.methods import TelegramMethod
 
-from bot.channels.telegram.connection import HAS_A_WEBHOOK, WRONG_TOKEN
-from bot.channels.telegram.receiver import UPDATE_TYPES, Receiver
+from bot.channels.telegram.connection import HAS_A_WEBHOOK, PASSING, WRONG_TOKEN
+from bot.channels.telegram.receiver import UPDATE_TYPES, InboxFullError, Receiver
+from bot.store.database import OUTAGES
 from bot.store.schema import Json
 from core.errors import AskwellError
 
 log = logging.getLogger(__name__)
 
 _SECOND_COPY = "Another program is already polling Telegram with this token. Stop it, or give this bot its own token."
+_WORTH_A_WAIT: tuple[type[Exception], ...] = (*PASSING, *OUTAGES, exceptions.TelegramAPIError, InboxFullError)
 _POLL_SECONDS = 25
 _NEWCOMER_SECONDS = 60
 
@@ -52,7 +54,7 @@ class Poller:
                 # Two copies cut off each other's polls. The one that has just started gives way.
                 if time.monotonic() - started < _NEWCOMER_SECONDS:
                     raise AskwellError(problem) from None
-            except Exception as error:  # nothing was confirmed, so Telegram will send it all again
+            except _WORTH_A_WAIT as error:  # nothing was confirmed, so Telegram will send it all again
                 problem = f"Cannot take updates from Telegram, and will keep trying: {type(error).__name__}"
             if problem != complaint:
                 log.warning(complaint := problem)

@@ -52,7 +52,7 @@ def press(database: Database, event: Event, scopes: frozenset[str], say: Catalog
 def moved_message(database: Database, event: Event) -> str | None:
     """The user's own words in a group, if they came here by its "continue in private" link."""
     link = re.fullmatch(r"/start turn(\d{1,9})", event.text, re.ASCII)
-    if not link or not event.address.is_private:
+    if not link or not event.is_private:
         return None
     with database.read() as session:
         turn, conversation = _turn(session, int(link[1]))

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from sqlmodel import Session
 
 from bot.channels.rate_limit import RateLimit
-from bot.channels.telegram import notices
-from bot.channels.telegram.events import Event, read_event
+from bot.channels.telegram import groups, notices
+from bot.channels.telegram.events import Event, read_event, read_move
 from bot.channels.waiting import Bell
 from bot.store import outbox
 from bot.store.inbox import Inbox
@@ -40,6 +40,8 @@ class Receiver:
 
     async def take(self, raw_updates: Sequence[Json]) -> None:
         updates = [update for raw in raw_updates if (update := _decoded(raw))]
+        for move in filter(None, map(read_move, updates)):
+            await asyncio.to_thread(groups.follow, self._bot.database, *move)
         captioned = (read_event(one, self._me) for one in updates if one.message and one.message.media_group_id)
         self._albums.extend(event.album for event in captioned if event)
         events = {one.update_id: event for one in updates if (event := read_event(one, self._me, self._albums))}
@@ -79,8 +81,8 @@ class Receiver:
 
     def _is_within_limits(self, session: Session, event: Event) -> bool:
         waiting = Inbox.waiting_in(session, event.address.conversation_id) + outbox.waiting_for(session, event.chat)
-        is_staff = event.chat == self._bot.settings.operators_chat
-        return is_staff or (waiting < limits.WAITING_IN_A_CHAT and self._rate.allows(event.address.user_id))
+        is_allowed = waiting < limits.WAITING_IN_A_CHAT and self._rate.allows(event.address.user_id)
+        return is_allowed or groups.is_operators_chat(self._bot.database, self._bot.settings, event.chat)
 
 
 def _decoded(update: Json) -> types.Update | None:

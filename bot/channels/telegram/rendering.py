@@ -15,6 +15,7 @@ MESSAGE_UNITS = 4096
 _TITLE_CHARACTERS = 60
 _ENTITY = {"strong": "bold", "note": "italic"}
 UP, DOWN, SOURCE = "up", "down", "source"
+INSTEAD = "instead"  # in a file's payload: the message to send if the file cannot be
 
 
 def render_reply(reply: Reply, event: Event, username: str, say: Catalogue) -> list[Outgoing]:
@@ -23,9 +24,10 @@ def render_reply(reply: Reply, event: Event, username: str, say: Catalogue) -> l
     say = say.in_(reply.language)
     keyboard = _keyboard(reply, reply.turn_id, say, username) if reply.turn_id else []
     messages = render(reply.parts if reply.text.strip() else [Part(say("done"))], event, keyboard)
-    extras: list[Json] = [{"file": file} for file in reply.files]
+    apology = {INSTEAD: _destination(event) | {"text": say("file_not_sent")}}
+    extras: list[Json] = [{"file": file} | apology for file in reply.files]
     if reply.attachment:
-        extras.append({"document": reply.attachment.model_dump()})
+        extras.append({"document": reply.attachment.model_dump()} | apology)
     if reply.speech:
         extras.append({"voice": b64encode(reply.speech).decode()})
     return messages + [Outgoing(chat=event.chat, payload=_destination(event) | extra) for extra in extras]
@@ -50,7 +52,7 @@ def render(parts: Sequence[Part], event: Event, keyboard: Sequence[list[Json]] =
 
 def _destination(event: Event) -> Json:
     destination: Json = {"message_thread_id": event.thread} if event.thread else {}
-    if event.message_id and (event.is_edit or not event.address.is_private):
+    if event.message_id and (event.is_edit or not event.is_private):
         destination["reply_parameters"] = {"message_id": event.message_id, "allow_sending_without_reply": True}
     return destination
 
@@ -76,6 +78,7 @@ def _keyboard(reply: Reply, turn_id: int, say: Catalogue, username: str) -> list
     rows = [[button(choice.title, number)] for number, choice in enumerate(reply.buttons)]
     if reply.continue_in_private:
         rows.append([{"text": say("button_private"), "url": f"https://t.me/{username}?start=turn{turn_id}"}])
-    if reply.sources:
-        rows.append([button("👍", UP), button("👎", DOWN), button(say("button_source"), SOURCE)])
+    if reply.sources:  # the closest passages are no answer to vote on, and bring a "this helped" of their own
+        votes = [] if reply.status == "declined" else [button("👍", UP), button("👎", DOWN)]
+        rows.append([*votes, button(say("button_source"), SOURCE)])
     return rows

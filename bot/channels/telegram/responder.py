@@ -9,17 +9,17 @@ from typing import Any
 from aiogram import Bot as Api
 from sqlmodel import Session
 
-from bot.channels.telegram import notices
+from bot.channels.telegram import groups, notices
 from bot.channels.telegram.access import Access
 from bot.channels.telegram.albums import as_one, with_its_album
-from bot.channels.telegram.downloads import download
 from bot.channels.telegram.events import Event
 from bot.channels.telegram.operators import obey, request_number
+from bot.channels.telegram.passing_on import Content, content_of, pass_on
 from bot.channels.telegram.presses import Outcome, moved_message, press
 from bot.channels.telegram.rendering import render, render_reply
 from bot.channels.threads import TurnThreads
 from bot.channels.waiting import Bell
-from bot.store import outbox
+from bot.store import outbox, personal_data
 from bot.store.inbox import Inbox
 from bot.store.schema import Incoming
 from bot.turn.exchange import Message, Reply
@@ -36,7 +36,9 @@ class Responder:
     async def handle(self, incoming: Incoming) -> None:
         parts = await with_its_album(self._inbox, incoming)
         event = as_one(parts)
-        if event.chat == self._bot.settings.operators_chat and request_number(event) is not None:
+        if request_number(event) is not None and await asyncio.to_thread(
+            groups.is_operators_chat, self._bot.database, self._bot.settings, event.chat
+        ):
             await self._settle(parts, lambda session: obey(session, self._bot.operator_chat, event))
             return
         scopes = await self._access.scopes(event)
@@ -53,7 +55,8 @@ class Responder:
         event = as_one(parts)
         text = " ".join([event.text, *(f"[{file.name}]" for file in event.files)]).strip()
         message = Message(address=event.address, text=text, language_hint=event.language)
-        await asyncio.to_thread(self._bot.assistant.set_aside, message, partial(self._post, event, parts))
+        post = partial(self._post, event, parts, Content(text, []))
+        await asyncio.to_thread(self._bot.assistant.set_aside, message, post)
         self._replied.ring()
 
     async def _interpret(self, event: Event, scopes: frozenset[str]) -> Outcome:
@@ -61,7 +64,7 @@ class Responder:
         if await self._access.pair(event):
             return Outcome(parts=[Part(say("paired"))])
         if not await self._access.admits(event):
-            refusal = say("closed" if event.address.is_private else "closed_chat", user=event.user, chat=event.chat)
+            refusal = say("closed" if event.is_private else "closed_chat", user=event.user, chat=event.chat)
             return Outcome(refusal) if event.press_id else Outcome(parts=[Part(refusal)])
         if event.press_id:
             return await asyncio.to_thread(press, database, event, scopes, say)
@@ -79,30 +82,34 @@ class Responder:
 
         typing = asyncio.create_task(notices.show_typing(self._api, event))
         try:
+            content = await content_of(self._api, self._bot, event, text)
             message = Message(
                 address=event.address,
-                text=text,
-                media=[await download(self._api, file) for file in event.files],
+                text=content.text,
+                media=content.media,
                 can_play_voice=True,
                 can_be_called_back=True,
                 notify=partial(from_thread, notices.notify),
                 draft=partial(from_thread, notices.show_draft),
-                user_name=event.username and f"@{event.username}",
+                user_name=event.who,
                 key=parts[0].key,
                 scopes=scopes,
                 language_hint=event.language,
                 replied_to=event.replied_to,
             )
             await self._threads.run(
-                partial(self._bot.assistant.respond, post=partial(self._post, event, parts)), message
+                partial(self._bot.assistant.respond, post=partial(self._post, event, parts, content)), message
             )
         finally:
             typing.cancel()
         self._replied.ring()
 
-    def _post(self, event: Event, parts: Sequence[Incoming], session: Session, reply: Reply) -> None:
+    def _post(self, event: Event, parts: Sequence[Incoming], content: Content, session: Session, reply: Reply) -> None:
         self._inbox.settle(session, *parts)
-        outbox.post(session, render_reply(reply, event, self._username, self._bot.assistant.say))
+        outbox.post(session, render_reply(reply, event, self._username, self._bot.assistant.say), reply.turn_id)
+        if reply.turn_id:
+            personal_data.remember_name(session, event.address.user_id, event.name, event.username)
+            pass_on(session, content, event, reply.turn_id, self._bot.settings.operators_chat)
 
     async def _settle(self, parts: Sequence[Incoming], write: Callable[[Session], None]) -> None:
         """For a message that is no turn."""

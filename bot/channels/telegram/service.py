@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from aiogram import exceptions, types
 
-from bot.channels.telegram import webhook
+from bot.channels.telegram import groups, webhook
 from bot.channels.telegram.access import pairing_code
 from bot.channels.telegram.connection import Connection
 from bot.channels.telegram.poller import Poller
@@ -17,7 +17,6 @@ from bot.channels.waiting import Bell, in_database
 from bot.channels.worker import Worker
 from bot.skills.commands import COMMANDS
 from bot.store.inbox import Inbox
-from bot.store.outbox import Outbox
 from bot.wiring import Bot
 
 log = logging.getLogger(__name__)
@@ -35,6 +34,7 @@ class Telegram:
 
     async def receive(self) -> None:
         settings = self._bot.settings
+        await groups.catch_up(self._api, self._bot.database, settings)
         await self._set_menu()
         if settings.webhook_url:
             await webhook.register(self._api, settings)
@@ -53,7 +53,7 @@ class Telegram:
         await Worker(self._inbox, kinds, responder.handle, responder.set_aside, self._received).run(_GRACE_SECONDS)
 
     async def send(self) -> None:
-        sender = Sender(self._api, Outbox(self._bot.database), self._bot.folder.knowledge, self._replied)
+        sender = Sender(self._api, self._bot, self._replied)
         await sender.run(_GRACE_SECONDS)
 
     async def _set_menu(self) -> None:

@@ -5,6 +5,7 @@ import secrets
 from aiogram import Bot, exceptions
 from fastapi import APIRouter, HTTPException, Request
 
+from bot.channels.telegram.connection import PASSING, webhook_secret
 from bot.channels.telegram.receiver import UPDATE_TYPES, InboxFullError, Receiver
 from bot.channels.waiting import persistently
 from bot.store.schema import Json
@@ -16,16 +17,16 @@ PATH = "/telegram"
 
 def is_from_telegram(request: Request, settings: Settings) -> bool:
     offered = request.headers.get("x-telegram-bot-api-secret-token", "").encode()
-    is_expected = request.scope["path"] == PATH and settings.webhook_url and _secret(settings)
-    return bool(is_expected) and secrets.compare_digest(offered, _secret(settings).encode())
+    secret = webhook_secret(settings).encode() if request.scope["path"] == PATH and settings.webhook_url else b""
+    return bool(secret) and secrets.compare_digest(offered, secret)
 
 
 async def register(api: Bot, settings: Settings) -> None:
-    url = settings.webhook_url.rstrip("/").removesuffix(PATH) + PATH
-    passing = (exceptions.TelegramNetworkError, exceptions.TelegramServerError, exceptions.TelegramRetryAfter)
+    url, secret = settings.webhook_url.rstrip("/").removesuffix(PATH) + PATH, webhook_secret(settings)
     try:
         await persistently(
-            lambda: api.set_webhook(url, secret_token=_secret(settings), allowed_updates=UPDATE_TYPES), passing
+            lambda: api.set_webhook(url, secret_token=secret, allowed_updates=UPDATE_TYPES),
+            (*PASSING, exceptions.TelegramRetryAfter),
         )
     except exceptions.TelegramAPIError as error:
         raise AskwellError(f"Telegram refuses webhook_url: {error.message}") from None
@@ -43,7 +44,3 @@ def routes(receiver: Receiver) -> APIRouter:
         return {}
 
     return router
-
-
-def _secret(settings: Settings) -> str:
-    return settings.webhook_secret.get_secret_value() if settings.webhook_secret else ""
