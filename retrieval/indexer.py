@@ -38,7 +38,7 @@ class Indexer:
         self._published, self._settings_stamp = settings.published, self._stamp_of_settings()
 
     def read_changes(self, progress: Progress = quietly) -> Changes:
-        found = self._scan()
+        found = self.scan()
         if not self._changes(found, self._index.files()):
             return Changes([], [])
         with self._index.transaction():
@@ -52,9 +52,9 @@ class Indexer:
         return changes
 
     def is_up_to_date(self, files: dict[str, IndexedFile]) -> bool:
-        return not self._changes(self._scan(), files)
+        return not self._changes(self.scan(), files)
 
-    def _scan(self) -> dict[str, Found]:
+    def scan(self) -> dict[str, Found]:
         """Publishing and restricting take effect at once. Opening a restricted folder waits for a restart."""
         while True:
             known = self._settings_stamp
