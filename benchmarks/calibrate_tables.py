@@ -11,16 +11,16 @@ from statistics import median
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.calibrate import save
 from benchmarks.peers import rows
 from core import calibration
+from core.calibration import save
 from core.files.formats import read_file
 from core.models.registry import Models
 from core.settings import Settings
 from core.text.detection import language_of
 from graph.confidence import CONFIDENCE, doubts, is_complete
 from graph.graph import Graph
-from graph.loading.assembling import Filed
+from graph.loading.filed import Filed
 from graph.parsing.draft import RANKING
 from graph.teaching import Teaching
 from graph.wording import short_answer
@@ -174,7 +174,7 @@ def main(data):
             [case for case in cases if case.group == group],
             fit_confidence([case for case in cases if case.group != group]),
         )
-    save({RANKING: calibration.weights(RANKING), CONFIDENCE: fit_confidence(cases)})
+    save("tables", {RANKING: calibration.weights(RANKING), CONFIDENCE: fit_confidence(cases)})
 
 
 if __name__ == "__main__":

@@ -3,116 +3,139 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
 from core import limits
-from core.answers import Ask, Candidate, Question, Source, Step
+from core.answers import AnswerType, Ask, Candidate, Question, Source, Step
 from core.text.words import fold
-from graph import followups, wording
+from graph import followups
 from graph.confidence import confidence, is_loose
-from graph.graph import Graph, Graphs, Interpretation
-from graph.plausibility import is_plausible
+from graph.explaining import Say, explained
+from graph.graph import Graph, Graphs
+from graph.interpretation import Interpretation
 from graph.query import Query
-from graph.sparql import Result
+from graph.running import Result, run
 from graph.tables import Table
+from graph.two_parts import in_two_parts
 from graph.versions import in_version, named_version
+from graph.wording import Wording, cells_used, short_answer, worded
 
-_LINES_SHOWN, _ROWS_CITED = 10, 3
+_LINES_SHOWN, _ROWS_CITED, _FILES_CITED, _VERSIONS_SHOWN = 10, 3, 12, 3
 _TEXT_MAY_CHOOSE = 12
-_A_SUM = re.compile(r"\d ?(?:[+*÷^]|% (?:of|от)) ?\d|будет \d+ ?: ?\d")
-_EXPECTING_YES = re.compile(r"^(do|does|did|is|are|was|were|has|have)n['’]?t\b", re.IGNORECASE)  # it denies nothing
 
 
 class GraphAnswerer:
-    def __init__(self, graphs: Graphs, catalogue: Callable[[str], wording.Say]) -> None:
+    def __init__(self, graphs: Graphs, catalogue: Callable[[str], Say]) -> None:
         self.graphs, self._catalogue = graphs, catalogue
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         graph = self.graphs.seen_with(question.scopes)
-        if not graph or question.about_own_case or question.skips == "graph" or _A_SUM.search(question.text):
+        if not graph or question.about_own_case or question.skips == "graph":
             return []
-        text, version = named_version(_EXPECTING_YES.sub(r"\1", question.text), graph.tables)
-        readings = followups.readings(text, question, graph, datetime.now().astimezone().date())
-        if not readings or _is_unknown(best := readings[0], graph):
+        today, say = datetime.now().astimezone().date(), self._catalogue(question.language)
+        text, version = named_version(question.text, graph.tables)
+        readings = followups.readings(text, question, graph, today)
+        if not readings:
             return []
-        candidate = self._candidate(graph, best, version, confidence(readings), self._catalogue(question.language))
-        if not (candidate.values or _may_be_none(best.query)) or candidate.sources[0].context in question.rejected:
-            return []
-        if not is_plausible(question, best.query, candidate.values):
-            return []
-        return [_chosen_by_text(candidate, best, question, ask) if is_loose(best) else candidate]
-
-    def _candidate(
-        self, graph: Graph, reading: Interpretation, chosen: Table | None, sureness: float, say: wording.Say
-    ) -> Candidate:
-        query, result = reading.query, reading.result
-        others = [
-            (version, graph.store.run(version))
-            for version in filter(None, (in_version(query, table) for table in query.table.versions))
-        ]
-        if chosen and (named := next((pair for pair in [(query, result), *others] if pair[0].table is chosen), None)):
-            others, (query, result) = [], named
-        if not result.rows and (found := next((pair for pair in others if pair[1].rows), None)):
-            others, (query, result) = [(query, result)], found
-        values, read_as = wording.short_answer(query, result), wording.reading(query, say)
-        lines = _templated(reading, values) or wording.lines(query, result, say)
-        is_listed = len(lines) > 1 and query.aggregate != "exists"
-        lines = [f"• {line}" for line in lines] if is_listed else lines
-        rest = lines[_LINES_SHOWN:]
-        ending = (
-            [say("table_cut", limit=limits.RESULT_ROWS)]
-            if result.is_cut and not query.aggregate
-            else [say("table_further", count=len(rest))]
-            if rest
-            else []
-        )
-        conflicts = [
-            replace(_sources(other.table, theirs)[0], quote="\n".join(wording.lines(other, theirs, say)[:_LINES_SHOWN]))
-            for other, theirs in others
-            if theirs.values != result.values or bool(theirs.rows) != bool(result.rows)
-        ]
-        return Candidate(
-            "graph",
-            sureness,
-            "\n".join([*lines[:_LINES_SHOWN], *ending]),
-            tuple(values),
-            _sources(query.table, result),
-            tuple(conflicts),
-            (Step("step_table", {"reading": read_as}),),
-            reading.signals,
-            note=say("table_reading", reading=read_as),
-            further=tuple(rest),
-            selection=followups.selection(query, result),
-            query=result.sparql,
-        )
+        best, found = readings[0], candidate_of(readings, version, say)
+        if found and found.sources[0].context in question.rejected:
+            found = None
+        if is_loose(best):
+            found = found and _chosen_by_text(found, best.query, question, ask)
+            parted = in_two_parts(
+                question, best.draft.linked, lambda phrase: _looked_up(phrase, graph, today, say), ask
+            )
+            found = parted if parted and not (found and found.confidence > parted.confidence) else found
+        return [found] if found else []
 
 
-def _is_unknown(reading: Interpretation, graph: Graph) -> bool:
-    """A "no" that rests on an empty cell."""
-    query = reading.query
+def _looked_up(phrase: str, graph: Graph, today: date, say: Say) -> Candidate | None:
+    readings = graph.readings(phrase, AnswerType.THING, {}, today)
+    return candidate_of(readings, None, say) if readings and not readings[0].query.aggregate else None
+
+
+def candidate_of(readings: list[Interpretation], chosen: Table | None, say: Say) -> Candidate | None:
+    """`chosen` is the version that the question names. None where the table does not say."""
+    best = readings[0]
+    (query, result), others = _in_versions(best, chosen)
+    values, denied = short_answer(query, result), _denied(query, result)
+    is_computed = (
+        bool(query.extreme) or query.aggregate not in ("", "exists") or any(one.is_comparison for one in query.filters)
+    )
+    is_unknown = result.unknown or (denied and _rests_on_a_gap(query, denied)) or not (values or _may_be_none(query))
+    if is_unknown and not is_computed:
+        return None
+    wording = (
+        Wording(say("table_unknown")) if is_unknown else _templated(best, values) or worded(query, result, say, denied)
+    )
+    rest, reading = [f"• {item}" for item in wording.items[_LINES_SHOWN:]], explained(query, say)
+    ending = [say("table_further", count=len(rest))] if rest else []
+    ending = [say("table_cut", limit=limits.RESULT_ROWS)] if result.is_cut and wording.items else ending
+    conflicts = [
+        replace(_sources(other.table, theirs)[0], quote=_text(worded(other, theirs, say)))
+        for other, theirs in others
+        if theirs.values != result.values or bool(theirs.rows) != bool(result.rows)
+    ]
+    return Candidate(
+        "graph",
+        0 if is_unknown else confidence(readings),
+        "\n".join([_text(wording), *ending]),
+        () if is_unknown else tuple(values),
+        _sources(query.table, denied or result),
+        tuple(conflicts[:_VERSIONS_SHOWN]),
+        (Step("step_table", {"reading": reading}),),
+        best.signals | ({"computed": 1} if is_computed else {}),
+        note=cells_used(query, result.rows[0]) if result.size == 1 and not query.aggregate else "",
+        further=tuple(rest),
+        selection=followups.selection(query, result),
+        query=say("table_reading", reading=reading),
+    )
+
+
+def _text(wording: Wording) -> str:
+    return "\n".join([wording.sentence, *(f"• {item}" for item in wording.items[:_LINES_SHOWN])])
+
+
+def _in_versions(
+    reading: Interpretation, chosen: Table | None
+) -> tuple[tuple[Query, Result], list[tuple[Query, Result]]]:
+    """The version to answer from, and the others."""
+    versions = filter(None, (in_version(reading.query, table) for table in reading.query.table.versions))
+    every = [(reading.query, reading.result), *((version, run(version)) for version in versions)]
+    if named := next((pair for pair in every if pair[0].table is chosen), None):
+        return named, []
+    first = next((pair for pair in every if pair[1].rows), every[0])
+    return first, [pair for pair in every if pair is not first]
+
+
+def _denied(query: Query, result: Result) -> Result | None:
+    """The rows of the thing that a "no" is about."""
     named = tuple(one for one in query.filters if one.attribute.column is query.table.key)
-    if query.aggregate != "exists" or reading.result.rows or not named:
-        return False
-    rows = graph.store.run(Query(query.table, query.outputs, named)).rows
-    return any(not one.attribute.via and not one.attribute.column.cells[row] for one in query.filters for row in rows)
+    is_denial = query.aggregate == "exists" and not result.rows and named
+    return found if is_denial and (found := run(Query(query.table, query.outputs, named))).rows else None
+
+
+def _rests_on_a_gap(query: Query, denied: Result) -> bool:
+    """An empty cell is not a no."""
+    return any(
+        not one.attribute.via and not one.attribute.column.cells[row] for one in query.filters for row in denied.rows
+    )
 
 
 def _may_be_none(query: Query) -> bool:
     """An empty cell says that nobody wrote the answer down, and not that there is none."""
-    wanted = query.outputs[0]
-    is_a_list = wanted.column.kind == "text" and (
-        wanted.column is wanted.column.table.key or wanted.column.domain is not wanted.column
-    )
+    wanted = query.outputs[0].column
+    is_a_list = wanted.kind == "text" and (wanted is wanted.table.key or wanted.domain is not wanted)
     return is_a_list and not query.aggregate
 
 
-def _templated(reading: Interpretation, values: list[str]) -> list[str]:
+def _templated(reading: Interpretation, values: list[str]) -> Wording | None:
     query, rows = reading.query, set(reading.result.rows)
     taught = reading.draft.linked.annotations.get(query.outputs[0].column) if query.outputs else None
     if not (taught and taught.answer and len(rows) == 1 and not query.aggregate):
-        return []
+        return None
     blanks = {"x": query.table.key.text(rows.pop()), "value": ", ".join(values)}
-    return [re.sub(r"\$(x|value)\b", lambda blank: blanks[blank[1]], taught.answer)]
+    return Wording(re.sub(r"\$(x|value)\b", lambda blank: blanks[blank[1]], taught.answer))
 
 
 def _sources(table: Table, result: Result) -> tuple[Source, ...]:
@@ -122,27 +145,23 @@ def _sources(table: Table, result: Result) -> tuple[Source, ...]:
         cited = [(table.origins[row], table.row_text(row)) for row in rows]
         return tuple(Source(origin.file, origin.place, text, text, origin.scope) for origin, text in cited)
     quote = "\n".join(table.row_text(row) for row in rows[:_LINES_SHOWN])
-    origins = {origin.file: origin for origin in ([table.origins[row] for row in rows] or table.origins[:1])}
+    sheets = table.origins.sheets
+    if rows and result.size == len(rows):
+        sheets = [sheets[number] for number in dict.fromkeys(table.origins.sheet_of_row[rows].tolist())]
+    origins = list({origin.file: origin for origin in sheets}.values())[:_FILES_CITED]
     return tuple(
-        Source(
-            origin.file,
-            origin.place if table.in_document else replace(origin.place, value=""),
-            quote,
-            quote,
-            origin.scope,
-        )
-        for origin in origins.values()
+        Source(one.file, one.place if table.in_document else replace(one.place, value=""), quote, quote, one.scope)
+        for one in origins
     )
 
 
-def _chosen_by_text(candidate: Candidate, reading: Interpretation, question: Question, ask: Ask) -> Candidate:
+def _chosen_by_text(candidate: Candidate, query: Query, question: Question, ask: Ask) -> Candidate:
     """Where the table has several answers and no column for "first", a document may say which of them it is."""
-    query: Query = reading.query
     if query.aggregate or not 1 < len(candidate.values) <= _TEXT_MAY_CHOOSE or not query.filters:
         return candidate
     told = ask(replace(question, skips="graph"))
-    chosen = [value for value in candidate.values if told and fold(value) in fold(told.values[0])]
-    if not told or len(chosen) != 1:
+    chosen = [value for value in candidate.values if told and fold(value) in fold("".join(told.values[:1]))]
+    if not told or len(chosen) != 1 or told.sources[0].file in {source.file for source in candidate.sources}:
         return candidate
     steps = (*candidate.steps, Step("step_chosen", {"file": told.sources[0].file}))
     agreed = 1 - (1 - told.confidence) / 2

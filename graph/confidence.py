@@ -4,12 +4,20 @@ import math
 from collections.abc import Sequence
 
 from core.calibration import probability
-from graph.graph import Interpretation
+from graph.interpretation import Interpretation
 
 CONFIDENCE = "table answer"
 _INCOMPLETE = 0.3
 _LEAVES_ROOM = 0.75  # for a document that has the very words
-_DISQUALIFYING = {"unplaced", "value_ignored", "number_ignored", "operation_ignored", "echo", "wrong_type"}
+_DISQUALIFYING = {
+    "unplaced",
+    "value_ignored",
+    "number_ignored",
+    "operation_ignored",
+    "echo",
+    "wrong_type",
+    "implausible",
+}
 _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabelled_link twice unlisted
     has_any unlike_measure faint_measure out_of_range by_order all_beyond ranks_another_noun most_rows
     head_disagrees unnamed_output unnamed_measure amount_unanswered counts_rows summed_unasked bare_yes_no
@@ -55,5 +63,7 @@ def is_loose(reading: Interpretation) -> bool:
         "verb_unplaced" in signals
         or "unplaced" in signals
         or "operation_ignored" in signals
+        or "not_as_asked" in signals
+        or not is_complete(reading)
         or signals.get("guessed", 0) > 0.3
     )

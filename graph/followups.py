@@ -1,23 +1,17 @@
 """Questions about the last result: "which of them is cheapest?"."""
 
-import re
 from datetime import date
 
 from core.answers import Question, Selection
-from graph.graph import Graph, Interpretation
+from core.text.packs import entries, pattern
+from graph.graph import Graph
+from graph.interpretation import Interpretation
 from graph.linking.linked import Earlier
 from graph.query import Query
-from graph.sparql import Result
+from graph.running import Result
 
 _MOST_THINGS = 1000
-_ONLY_RANKS = re.compile(
-    r"(?:(?:and|so|which|what|whats|one|is|'s|the|а|как\w+|что) ?)*(?:\w+est|(?:most|least|сам\w+) \w+"
-    r"|\w+ всего)(?: ones?)?",
-    re.IGNORECASE,
-)
-_POINTS_BACK = re.compile(
-    r"\b(?:them|those|these|they|their|its?|that one|них|их|они|он[ао]?|н?его|н?е[её])\b", re.IGNORECASE
-)
+_OF_THEM = entries("queries.of_them")[0]  # the cues of every language are looked for, so any one serves
 
 
 def selection(query: Query, result: Result) -> tuple[Selection, ...]:
@@ -40,11 +34,11 @@ def selection(query: Query, result: Result) -> tuple[Selection, ...]:
 def readings(text: str, question: Question, graph: Graph, today: date) -> list[Interpretation]:
     """Of `text`, which is the question as it was completed; or of the user's own words about the last result."""
     earlier, typed = _earlier(question, graph), question.as_typed.rstrip("?!. ")
-    if earlier and _POINTS_BACK.search(typed):
+    if earlier and pattern("queries.points_back").search(typed):
         return graph.readings(typed, question.expects, earlier, today)
     is_a_list = any(len(terms) > 1 for terms in earlier.values())
-    if is_a_list and _ONLY_RANKS.fullmatch(typed):
-        return graph.readings(f"{typed} of them", question.expects, earlier, today)
+    if is_a_list and pattern("queries.only_ranks").fullmatch(typed):
+        return graph.readings(f"{typed} {_OF_THEM}", question.expects, earlier, today)
     found = graph.readings(text, question.expects, {}, today)
     query = found[0].query if found else None
     # "How far from the beach?" names no thing, and so is about the last one.
@@ -52,7 +46,7 @@ def readings(text: str, question: Question, graph: Graph, today: date) -> list[I
         return (
             found
             if query.outputs[0].column is query.table.key
-            else graph.readings(f"{typed} of it", question.expects, earlier, today)
+            else graph.readings(f"{typed} {_OF_THEM}", question.expects, earlier, today)
         )
     return found
 

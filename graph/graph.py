@@ -2,70 +2,67 @@
 
 import threading
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 from core import limits
 from core.answers import AnswerType
+from core.background import repeating
 from core.files.blocks import Sheet
 from core.models.registry import Models
 from graph.inference import columns_named, infer
+from graph.interpretation import Interpretation
+from graph.linking.lexicon import Lexicon
 from graph.linking.linked import Earlier, Linked
 from graph.linking.names import Names
 from graph.linking.values import Values
-from graph.loading.assembling import Filed, assemble
+from graph.loading.assembling import assemble
+from graph.loading.cache import Cache
+from graph.loading.filed import Filed
 from graph.loading.links import link
-from graph.parsing.draft import Draft
+from graph.matching import TooLargeError
+from graph.parsing.results import with_result
 from graph.parsing.search import Search
-from graph.query import Query
-from graph.sparql import Result, TooLargeError, TripleStore
+from graph.running import run
 from graph.teaching import Teaching
 
 _WORTH_RUNNING = 2.0  # a draft further behind cannot catch up by its result
 
+
 TableFiles = tuple[tuple[str, str, str], ...]  # path, scope and stamp
-
-
-@dataclass(frozen=True)
-class Interpretation:
-    draft: Draft
-    result: Result
-
-    @property
-    def query(self) -> Query:
-        return self.draft.query
-
-    @property
-    def signals(self) -> dict[str, float]:
-        summed: dict[str, float] = Counter()  # type: ignore[assignment]
-        for name, value in self.draft.signals:
-            summed[name] += float(value)
-        return dict(summed)
+Scopes = frozenset[str]
+_SECONDS_BETWEEN_LOOKS = 0.2
+_WORTH_WAITING_SECONDS = 1.5  # small tables load in less, so an edit shows in the very next answer
 
 
 class Graph:
-    def __init__(self, sheets: Sequence[Filed], teaching: Teaching, models: Models) -> None:
-        self.tables = assemble(sheets, teaching.excluded)
+    def __init__(self, sheets: Sequence[Filed], teaching: Teaching, models: Models, cache: Cache | None = None) -> None:
+        self.tables = assemble(sheets, teaching.excluded, cache)
         hierarchies = infer(self.tables, teaching.rules)
         link(self.tables)
-        versions = [version for table in self.tables for version in table.versions]
-        columns = [column for table in (*self.tables, *versions) for column in table.columns]
-        for table in self.tables:  # a thing that only one version lists is still asked about through the first
-            for column in table.columns:
-                for other in filter(None, (version.column(column.name) for version in table.versions)):
-                    column.shown = other.shown | column.shown
-        leading = [column for column in columns if column.table not in versions]
-        self.values, self.names = Values(leading, teaching.aliases, hierarchies), Names(leading, models)
-        self.store = TripleStore([*self.tables, *versions])
+        # A thing that only a later version lists is still asked about through the first.
+        asked_as = [
+            (other, column)
+            for table in self.tables
+            for column in table.columns
+            for other in (column, *filter(None, (version.column(column.name) for version in table.versions)))
+        ]
+        self.values = Values(Lexicon(asked_as, cache or Cache()), teaching.aliases, hierarchies)
+        self.names = Names([column for table in self.tables for column in table.columns], models)
         self._taught = [
             (note, column) for note in teaching.annotations for column in columns_named(note.property, self.tables)
         ]
 
     def __contains__(self, word: object) -> bool:
         return word in self.values or word in self.names
+
+    def prepare(self) -> None:
+        """Ahead of the first question."""
+        if self.tables:
+            self.names.prepare()
 
     def readings(
         self, text: str, expects: AnswerType, earlier: Earlier, today: date, most: int = 5
@@ -82,75 +79,95 @@ class Graph:
                 return []
             if all(draft.query != one.query for one in found):
                 with suppress(TooLargeError):
-                    found.append(_with_result(draft, self.store.run(draft.query)))
+                    result = run(draft.query)
+                    found.append(Interpretation(with_result(draft, result), result))
         return sorted(found, key=lambda reading: -reading.draft.score)
 
 
-def _with_result(draft: Draft, result: Result) -> Interpretation:
-    query, tokens = draft.query, draft.linked.tokens
-    wanted = [
-        token
-        for token, named in zip(tokens, draft.linked.affinity, strict=True)
-        if any(named.get(one.column, 0) > 0.5 for one in query.outputs)
-    ]
-    is_plural = any(token.text in ("are", "all", "list", "were") for token in tokens) or any(
-        token.text.endswith("s") for token in wanted
-    )
-    is_listed = not query.aggregate and len(query.outputs) == 1
-    is_figures = is_listed and query.outputs[0].column.kind == "number"
-    return Interpretation(
-        draft.noting(
-            empty=not result.rows and query.aggregate != "exists",
-            denied=not result.rows and query.aggregate == "exists",
-            several=is_listed and len(result.values) > 1 and not is_plural,
-            several_figures=is_figures
-            and len(result.values) > 1
-            and not any(one.test == "is" for one in query.filters),
-            one_row_totalled=query.aggregate in ("sum", "avg") and len(result.rows) == 1,
-            counted_one=query.aggregate == "count" and len(result.rows) == 1,
-            tied=bool(query.extreme)
-            and is_listed
-            and len(result.values) > max(2, query.extreme.top if query.extreme else 0),
-        ),
-        result,
-    )
+@dataclass
+class _Loaded:
+    files: TableFiles
+    graph: Graph
+    outdated_at: float = 0
 
 
 class Graphs:
-    """One graph for each set of files that someone may see, so that nothing crosses a restriction."""
+    """One graph for each audience, so that nothing crosses a restriction."""
 
     def __init__(
-        self, files: Callable[[], TableFiles], sheets: Callable[[str], list[Sheet]], teaching: Teaching, models: Models
+        self,
+        files: Callable[[], TableFiles],
+        sheets: Callable[[str], list[Sheet]],
+        teaching: Teaching,
+        models: Models,
+        cache_folder: Path | None = None,
     ) -> None:
         self._files, self._sheets, self.teaching, self._models = files, sheets, teaching, models
-        self._built: dict[TableFiles, Graph] = {}
-        self._building = threading.Lock()
+        self._cache, self._is_watched = Cache(cache_folder), False
+        self._loaded: dict[Scopes, _Loaded] = {}
+        self._loading, self._finished = threading.Lock(), threading.Condition()
 
-    def seen_with(self, scopes: frozenset[str]) -> Graph | None:
-        files = self._files()
-        visible = tuple(file for file in files if file[1] in scopes)
-        if visible and visible not in self._built:
-            with self._building:
-                current = {key: graph for key, graph in self._built.items() if set(key) <= set(files)}
-                if visible not in current:
+    def seen_with(self, scopes: Scopes) -> Graph | None:
+        """While a long table loads in the background, the tables are answered from as they were before."""
+        visible, last = self._visible(scopes), self._loaded.get(scopes)
+        if not last or last.files != visible:
+            is_still_open = last and {file[:2] for file in last.files} <= {file[:2] for file in visible}
+            last = self._awaited(scopes, last) if last and is_still_open and self._is_watched else self._load(scopes)
+        return last.graph if last.graph.tables else None
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Load changed tables in the background."""
+        with repeating("Loading tables", _SECONDS_BETWEEN_LOOKS, self._catch_up):
+            self._is_watched = True
+            try:
+                yield
+            finally:
+                self._is_watched = False
+
+    def _visible(self, scopes: Scopes) -> TableFiles:
+        return tuple(file for file in self._files() if file[1] in scopes)
+
+    def _awaited(self, scopes: Scopes, last: _Loaded) -> _Loaded:
+        last.outdated_at = last.outdated_at or time.monotonic()
+        with self._finished:
+            left = last.outdated_at + _WORTH_WAITING_SECONDS - time.monotonic()
+            self._finished.wait_for(lambda: self._loaded[scopes] is not last, max(0, left))
+        return self._loaded[scopes]
+
+    def _catch_up(self) -> None:
+        for scopes, last in list(self._loaded.items()):
+            if last.files != self._visible(scopes):
+                last.outdated_at = last.outdated_at or time.monotonic()
+                self._load(scopes).graph.prepare()
+
+    def _load(self, scopes: Scopes) -> _Loaded:
+        if not (loaded := self._current(self._visible(scopes))):
+            with self._loading:
+                visible = self._visible(scopes)
+                if not (loaded := self._current(visible)):
                     filed = [Filed(sheet, path, scope) for path, scope, _ in visible for sheet in self._sheets(path)]
-                    current[visible] = Graph(filed, self.teaching, self._models)
-                self._built = current
-        graph = self._built.get(visible)
-        return graph if graph and graph.tables else None
+                    loaded = self._loaded[scopes] = _Loaded(
+                        visible, Graph(filed, self.teaching, self._models, self._cache)
+                    )
+                    self._cache.drop_unused()
+        with self._finished:
+            self._loaded[scopes] = loaded
+            self._finished.notify_all()
+        return loaded
+
+    def _current(self, files: TableFiles) -> _Loaded | None:
+        """Audiences that see the same files share one graph."""
+        return next((one for one in list(self._loaded.values()) if one.files == files), None)
 
 
 def check_exclusions(teaching: Teaching, files: TableFiles, sheets: Callable[[str], list[Sheet]]) -> None:
     """A misspelt name would leave the real column open."""
     filed = (
-        [Filed(sheet, path, scope) for path, scope, _ in files for sheet in sheets(path)] if teaching.excluded else []
+        Filed(sheet, path, scope) for path, scope, _ in (files if teaching.excluded else ()) for sheet in sheets(path)
     )
     known = {
-        name
-        for one in filed
-        if not one.sheet.place
-        for title in ("", *one.sheet.header)
-        for name in one.names_for(title)
+        name for one in filed if not one.sheet.place for title in ("", *one.titles) for name in one.names_for(title)
     }
     for name, node in teaching.excluded.items():
         if name not in known:

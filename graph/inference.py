@@ -6,12 +6,12 @@ They are worked out at loading, and cite the rows that they follow from.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from core.text.packs import listed
 from core.text.words import fold
 from graph.linking.names import title_of
-from graph.tables import Column, Table, Term
+from graph.tables import Column, Origins, Table, no_rows
 from graph.teaching import Rule
-
-_IS_A = ("is a", "kind of", "subclass of")
+from graph.terms import Cells, Term
 
 
 def columns_named(name: str, tables: Sequence[Table]) -> list[Column]:
@@ -38,7 +38,7 @@ def infer(tables: list[Table], rules: Sequence[Rule]) -> list[Column]:
             else:
                 turned = [(value, subject, row) for subject, value, row in facts] if rule.kind == "inverse" else facts
                 _add(_target(rule, column, tables), turned, column)
-    names = [*_IS_A, *(rule.property for rule in rules if rule.kind == "inherit")]
+    names = [*sorted(listed("tables.is_a")), *(rule.property for rule in rules if rule.kind == "inherit")]
     links = list(dict.fromkeys(column for name in names for column in columns_named(name, tables)))
     return [table.key for link in links for table in _inherit(link, tables)]
 
@@ -66,10 +66,8 @@ def _ancestors(column: Column) -> dict[Term, list[Term]]:
 
 def _close(column: Column) -> None:
     reached = _ancestors(column)
-    column.cells = [
-        tuple(reached.get(key[0], ())) if key else cell
-        for key, cell in zip(column.table.key.cells, column.cells, strict=True)
-    ]
+    pairs = zip(column.table.key.cells, column.cells, strict=True)
+    column.fill(Cells.of([reached.get(key[0], ()) if key else cell for key, cell in pairs], column.shown))
 
 
 def _inherit(link: Column, tables: list[Table]) -> list[Table]:
@@ -103,11 +101,9 @@ def _target(rule: Rule, source: Column, tables: list[Table]) -> Column:
     if existing := columns_named(rule.other, tables):
         return existing[0]
     subject = source if rule.kind == "inverse" else source.table.key
-    key, column = (
-        Column("name", subject.kind, [], {}),
-        Column(rule.other, "text" if rule.kind == "inverse" else source.kind, [], {}),
-    )
-    tables.append(Table(rule.other, source.table.file, [key, column], [], key))
+    key = Column("name", subject.kind, Cells.of([], {}))
+    column = Column(rule.other, "text" if rule.kind == "inverse" else source.kind, Cells.of([], {}))
+    tables.append(Table(rule.other, source.table.file, [key, column], Origins([], no_rows(), no_rows()), key))
     return column
 
 
@@ -117,15 +113,16 @@ def _add(column: Column, facts: list[tuple[Term, Term, int]], source: Column, *o
     shown = {term: text for one in (*others, source.table.key, source) for term, text in one.shown.items()}
     rows = {key[0]: row for row, key in reversed(list(enumerate(table.key.cells))) if key}
     known = {(subject, value) for subject, value, _ in _facts(column)}
+    cells, added = list(column.cells), {}
     for subject, value, origin in facts:
         if (subject, value) in known:
             continue
         known.add((subject, value))
         if subject not in rows:
-            rows[subject] = len(table.origins)
-            table.origins.append(source.table.origins[origin])
-            for each in table.columns:
-                each.cells.append((subject,) if each is table.key else ())
-            table.key.shown[subject] = shown[subject]
-        column.cells[rows[subject]] += (value,)
-        column.shown.setdefault(value, shown[value])
+            rows[subject], added[subject] = len(cells), source.table.origins[origin]
+            cells.append(())
+        cells[rows[subject]] += (value,)
+    table.origins.extend(list(added.values()))
+    for each in table.columns if added else [column]:
+        filled = cells if each is column else [*each.cells, *((one,) * (each is table.key) for one in added)]
+        each.fill(Cells.of(filled, shown | dict(each.shown)))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from graph.tables import Attribute, Table, Term
+from graph.tables import Attribute, Table
+from graph.terms import Term
 
 Test = Literal["is", "has", "<", "<=", ">", ">=", "between", "month", "day"]
 Aggregate = Literal["", "count", "sum", "avg", "difference", "exists"]
@@ -16,6 +17,11 @@ class Filter:
     operand: "tuple[Term, ...] | Query" = ()
     negated: bool = False
     written: str = ""  # the operand in the user's words, where its term would mean nothing to them
+
+    @property
+    def is_comparison(self) -> bool:
+        """Whether it takes arithmetic, or other rows, to tell that a row meets it."""
+        return self.test not in ("is", "has") or isinstance(self.operand, Query)
 
 
 @dataclass(frozen=True)

@@ -1,139 +1,254 @@
-"""A query and its result in words."""
+"""A result as a sentence, which names the things and the conditions that the question was taken to mean."""
 
-from typing import Protocol
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 
+from core.text.packs import pattern
 from core.text.quantities import CURRENCY_SIGNS
+from graph.explaining import Say, figure, operand_of, title
 from graph.query import Filter, Query
-from graph.sparql import Result
-from graph.tables import Attribute, Column, Term
+from graph.running import Result, Value
+from graph.tables import Attribute, Column
 
-_TERMS_NAMED = 4
 _SIGNS = {code: sign for sign, code in CURRENCY_SIGNS.items()}
-_TESTS = {"<": "below", "<=": "at_most", ">": "above", ">=": "at_least", "between": "in", "month": "in", "day": "in"}
+_BRACKETED = re.compile(r" ?\(([^()]{1,8})\)$")
+_TESTS = {"<": "below", "<=": "at_most", ">": "above", ">=": "at_least"}
+_ROWS_COMPARED = 50
 
 
-class Say(Protocol):
-    def __call__(self, key: str, /, **values: object) -> str: ...
+@dataclass(frozen=True)
+class Wording:
+    sentence: str
+    items: tuple[str, ...] = ()  # a list under it
 
 
 def short_answer(query: Query, result: Result) -> list[str]:
     if query.aggregate == "exists":
         return ["yes" if result.rows else "no"]
     if query.aggregate:
-        group = query.group.column if query.group and query.aggregate != "difference" else None
-        return [f"{shown(group, one[0])}: {figure(one[1])}" if group else figure(one[0]) for one in result.tuples]
-    cells = (zip(query.outputs, one, strict=True) for one in result.tuples)
-    return list(dict.fromkeys(shown(output.column, term) for row in cells for output, term in row if term is not None))
+        return [": ".join(value.text or figure(value.term) for value in one if value) for one in result.tuples]
+    found: dict[object, str] = {}
+    for output, value in (pair for one in result.tuples for pair in zip(query.outputs, one, strict=True)):
+        if value:
+            is_flag = output.column.kind == "yes/no" and isinstance(value.term, float)
+            found.setdefault((output, value.term), ("yes" if value.term else "no") if is_flag else value.text)
+    return list(dict.fromkeys(found.values()))
 
 
-def shown(column: Column, term: Term | None) -> str:
-    if column.kind == "yes/no":
-        return "yes" if term else "no"
-    return column.shown.get(term if term is not None else "") or figure(term)
-
-
-def figure(term: Term | None) -> str:
-    if not isinstance(term, float):
-        return term or ""
-    return f"{term:.2f}".rstrip("0").rstrip(".") if abs(term) >= 1 else f"{term:.3g}"
-
-
-def lines(query: Query, result: Result, say: Say) -> list[str]:
-    """The answer, one line for each thing."""
-    table, values = query.table, short_answer(query, result)
+def worded(query: Query, result: Result, say: Say, denied: Result | None = None) -> Wording:
+    """`denied` holds the rows of the thing that a "no" is about."""
     if query.aggregate == "exists":
-        return [f"{say(values[0])}.", *dict.fromkeys(_deciding(query, row, say) for row in result.rows)]
-    if query.aggregate and query.group and query.aggregate != "difference":
-        return values
-    if query.aggregate and values:
-        column = query.outputs[0].column if query.aggregate != "count" else None
-        value = _with_unit(values[0], column.unit) if column else values[0]
-        return [
-            say(
-                f"table_{query.aggregate}",
-                value=value,
-                column=_name(query.outputs[0]) if column else "",
-                rows=len(result.rows),
-            )
-        ]
-    if not values:
-        return [say("table_none")]
-    if len(query.outputs) == len(table.columns):
-        return [table.row_text(row) for row in dict.fromkeys(result.rows)]
-    return list(dict.fromkeys(_line(query, row, one, say) for row, one in zip(result.rows, result.tuples, strict=True)))
+        rows = result.rows or (denied.rows if denied else [])
+        if not rows:
+            return Wording(say("table_no_such", scope=_scope(query, say)))
+        facts = _lines(query, rows, [()] * len(rows), say)
+        verdict = f"{say('yes' if result.rows else 'no')}."
+        return Wording(verdict, tuple(facts)) if facts[1:] else Wording(f"{verdict} {facts[0]}.{_remark(query, rows)}")
+    if query.aggregate:
+        return _figures(query, result, say)
+    if not result.values:
+        return Wording(say("table_none", scope=_scope(query, say)))
+    lines = _lines(query, result.rows, result.tuples, say)
+    if lines[1:]:
+        return Wording(_heading(query, len(lines), say), tuple(lines))
+    return Wording(_sentence(query, result, lines[0], say) + _remark(query, result.rows))
 
 
-def _deciding(query: Query, row: int, say: Say) -> str:
+def cells_used(query: Query, row: int) -> str:
     """Only the columns that were asked about, since the rest of the row is nobody's business."""
-    key = query.table.key
-    columns = dict.fromkeys(
-        one.column for one in query.attributes if not one.via and one.column is not key and one.column.name
-    )
-    facts = "; ".join(f"{column.name}: {column.text(row)}" for column in columns)
-    return say("table_fact", thing=key.text(row), facts=facts) if facts else key.text(row)
+    used = {one.column for one in query.attributes if not one.via} | {query.table.key}
+    return "; ".join(f"{one.name}: {one.text(row)}" for one in query.table.columns if one in used and one.text(row))
 
 
-def _line(query: Query, row: int, terms: tuple[Term | None, ...], say: Say) -> str:
-    """With the row's name where that is not the answer, and the figures that it was chosen by."""
-    key, first = query.table.key, query.outputs[0]
-    compared = [one.attribute for one in query.filters if one.test not in ("is", "has")]
-    compared += [query.extreme.measure] if query.extreme and query.extreme.measure and not query.extreme.by else []
-    extras = [
-        one.column for one in dict.fromkeys(compared) if not one.via and one not in query.outputs and one.column.name
-    ]
-    reason = f" ({'; '.join(f'{column.name}: {column.text(row)}' for column in extras)})" if extras else ""
-    said = [
-        (output, shown(output.column, term))
-        for output, term in zip(query.outputs, terms, strict=True)
-        if term is not None
-    ]
-    is_named = any(one.attribute.column is key for one in query.filters) or first.column.kind != "text"
-    is_grouped = bool(query.extreme and query.extreme.by)
-    if first == Attribute(key) or is_grouped or not (is_named or query.extreme or len(said) > 1):
-        return ", ".join(text for _, text in said) + reason
-    facts = "; ".join(f"{_name(output)}: {text}" for output, text in said)
-    return say("table_fact", thing=key.text(row), facts=facts) + reason
-
-
-def reading(query: Query, say: Say) -> str:
-    """How the question was read, so that a misreading can be seen."""
-    wanted = ", ".join(map(_name, query.outputs)) if 0 < len(query.outputs) < 4 else say("read_rows")
-    parts = [say(f"read_{query.aggregate or 'plain'}", what=wanted, table=query.table.name)]
-    if query.filters:
-        parts.append(say("read_where", conditions=say("read_and").join(_condition(one, say) for one in query.filters)))
-    if extreme := query.extreme:
-        measure = _name(extreme.measure) or say("read_order") if extreme.measure else say("read_rows")
-        measure = say(f"read_by_{extreme.by}", what=measure) if extreme.by else measure
-        places = (
-            f" ({extreme.skip + 1}–{extreme.skip + extreme.top})"
-            if extreme.top > 1
-            else f" (№{extreme.skip + 1})" * bool(extreme.skip)
-        )
-        parts.append(say("read_highest" if extreme.highest else "read_lowest", what=measure) + places)
+def _figures(query: Query, result: Result, say: Say) -> Wording:
+    column = query.outputs[0].column if query.aggregate != "count" else None
+    name, scope = _title(query.outputs[0]) if column else "", _scope(query, say)
+    figures = [_with_unit(value, column) for *_, value in result.tuples if value]
     if query.group and query.aggregate != "difference":
-        parts.append(say("read_group", what=_name(query.group)))
-    return ", ".join(parts)
+        heading = say(f"table_{query.aggregate}_each", column=name, group=_title(query.group), scope=scope)
+        groups = (group.text for group, _ in result.tuples if group)
+        return Wording(heading, tuple(f"{group}: {value}" for group, value in zip(groups, figures, strict=True)))
+    value = "".join(figures[:1])
+    return Wording(say(f"table_{query.aggregate}", value=value, column=name, rows=f"{result.size:,}", scope=scope))
+
+
+def _heading(query: Query, count: int, say: Say) -> str:
+    if query.extreme and (measure := _measure(query, say)):
+        end = "highest" if query.extreme.highest else "lowest"
+        return say(f"table_ranked_{end}", column=measure, scope=_scope(query, say))
+    return say("table_found", count=count, scope=_scope(query, say))
+
+
+def _sentence(query: Query, result: Result, line: str, say: Say) -> str:
+    table, row, output, extreme = query.table, result.rows[0], query.outputs[0], query.extreme
+    value = ", ".join(dict.fromkeys(_written(output.column, one[0], say) for one in result.tuples if one[0]))
+    is_about_one = len({table.key.text(row) for row in result.rows}) == 1
+    is_name = output == Attribute(table.key) and len(query.outputs) == 1
+    if extreme and not extreme.skip and (is_name or extreme.group == output) and (measure := _measure(query, say)):
+        is_own = extreme.measure and not (extreme.by or extreme.measure.via)
+        best = f": {_cell(extreme.measure.column, row, say)}" if extreme.measure and is_own else ""
+        end = "highest" if extreme.highest else "lowest"
+        return say(f"table_{end}", thing=value, column=measure, scope=_scope(query, say), figure=best)
+    if is_name or not is_about_one:
+        return say("table_one", thing=line, scope=_scope(query, say))
+    if len(query.outputs) > 1 or extreme or _companions(query) or not _is_a_noun(output.column):
+        return f"{line}."
+    others = _conditions((one for one in query.filters if one.attribute.column is not table.key), say)
+    thing = table.key.text(row) + (f" ({others})" if others else "")
+    return say("table_value", column=_title(output), thing=thing, value=value)
+
+
+def _lines(query: Query, rows: list[int], tuples: list[tuple[Value | None, ...]], say: Say) -> list[str]:
+    """One for each thing, with what it was chosen by and what tells it from the others."""
+    key, outputs = query.table.key, query.outputs if query.aggregate != "exists" else ()
+    is_named = any(one.attribute.column is key and not one.negated for one in query.filters)
+    is_bare_list = len(outputs) == 1 and outputs[0].column.kind == "text" and outputs[0] != Attribute(key)
+    is_grouped = bool(query.extreme and query.extreme.by)
+    if is_grouped or (
+        is_bare_list and not (is_named or query.extreme) and len(set(rows)) > 1 and not _companions(query)
+    ):
+        return list(dict.fromkeys(value.text for one in tuples for value in one if value))
+    said: dict[int, dict[Attribute, list[str]]] = {}
+    for row, values in zip(rows, tuples, strict=True):
+        facts = said.setdefault(row, {})
+        for output, value in zip(outputs, values, strict=True):
+            if value and output != Attribute(key):
+                facts.setdefault(output, []).append(_written(output.column, value, say))
+    extras = _extras(query, list(said))
+    lines = []
+    for row, facts in said.items():
+        facts |= {
+            Attribute(one): [_cell(one, row, say)] for one in extras if one.text(row) and Attribute(one) not in facts
+        }
+        listed = "; ".join(f"{_title(one)}: {', '.join(texts)}" for one, texts in facts.items())
+        lines.append(say("table_fact", thing=key.text(row), facts=listed) if listed else key.text(row))
+    return list(dict.fromkeys(lines))
+
+
+def _extras(query: Query, rows: list[int]) -> list[Column]:
+    table = query.table
+    used = [one.attribute for one in query.filters if one.test != "is" or query.aggregate or _is_several(one)]
+    used += [query.extreme.measure] if query.extreme and query.extreme.measure else []
+    extras = [one.column for one in used if not one.via and one.column.name] + _companions(query)
+    some = rows[:_ROWS_COMPARED]
+    if len({table.key.text(row) for row in some}) < len(some) and (
+        query.aggregate or query.outputs != (Attribute(table.key),)
+    ):
+        telling = [
+            table.part,
+            *(one for one in table.columns if one.is_when),
+            *(one for one in table.columns if one.is_category),
+        ]
+        extras += [one for one in telling if one and one is not table.key and len({one.text(row) for row in some}) > 1][
+            :1
+        ]
+    return [one for one in dict.fromkeys(extras) if one is not table.key]
+
+
+def _is_several(condition: Filter) -> bool:
+    return isinstance(condition.operand, tuple) and len(condition.operand) > 1
+
+
+def _companions(query: Query) -> list[Column]:
+    """A day is no use without its hour, nor an hour without its day."""
+    asked = [one.attribute.column for one in query.filters] if query.aggregate == "exists" else []
+    asked += [one.column for one in query.outputs if not one.via]
+    if not any(column.is_when for column in asked):
+        return []
+    columns = query.table.columns
+    days, hours = (
+        [one for one in columns if one.is_when and one.kind != "time"],
+        [one for one in columns if one.kind == "time"],
+    )
+    return (
+        [one for one in (days[0], hours[0]) if one not in asked]
+        if days and hours and {days[0], hours[0]} & {*asked}
+        else []
+    )
+
+
+def _remark(query: Query, rows: list[int]) -> str:
+    """ "Weekdays only" beside a price is part of the answer."""
+    asked = {one.column for one in query.attributes}
+    remarks = (one for one in query.table.columns if one.is_remarks and one not in asked)
+    texts = [text.rstrip(".") for one in remarks if len(set(rows)) == 1 and (text := one.text(rows[0]))]
+    return "".join(f" {text[0].upper()}{text[1:]}." for text in texts)
+
+
+def _scope(query: Query, say: Say) -> str:
+    return say("table_scope", conditions=_conditions(query.filters, say)) if query.filters else ""
+
+
+def _conditions(filters: Iterable[Filter], say: Say) -> str:
+    return ", ".join(_condition(one, say) for one in filters)
 
 
 def _condition(condition: Filter, say: Say) -> str:
-    operand, name = condition.operand, _name(condition.attribute) or say("read_order")
+    name, column, operand = _title(condition.attribute), condition.attribute.column, condition.operand
     if isinstance(operand, Query):
-        value = f"({reading(operand, say)})"
+        ranked = _measure(operand, say) if operand.extreme else ""
+        ranked = ranked and say(
+            "read_highest" if operand.extreme and operand.extreme.highest else "read_lowest", what=ranked
+        )
+        value = ", ".join(filter(None, [_conditions(operand.filters, say), ranked]))
+        value = say("scope_of", column=_title(operand.outputs[0]) or say("read_order"), conditions=value)
     else:
-        named = [shown(condition.attribute.column.domain, term) for term in operand[:_TERMS_NAMED]]
-        value = condition.written or say("read_or").join(named) + "…" * (len(operand) > _TERMS_NAMED)
-    said = say(f"read_{_TESTS.get(condition.test, condition.test)}", what=name, value=value)
-    return say("read_not", condition=said) if condition.negated else said
+        value = operand_of(condition, say)
+    if condition.test in _TESTS:
+        said = say(f"scope_{_TESTS[condition.test]}", column=name, value=value).strip()
+    elif condition.test == "has":
+        said = name
+    else:
+        said = f"{name} {value}" if column.kind == "number" or column.has_digits or not _is_a_noun(column) else value
+    return say("scope_not", condition=said) if condition.negated else said
 
 
-def _name(attribute: Attribute) -> str:
-    name = attribute.column.name.replace("_", " ")
-    is_far = attribute.via and attribute.via[0] is not attribute.via[0].table.key
-    return f"{attribute.via[0].name.replace('_', ' ')} › {name}" if attribute.via and is_far else name
+def _measure(query: Query, say: Say) -> str:
+    assert query.extreme
+    measure = _title(query.extreme.measure) if query.extreme.measure else say("read_rows")
+    return say(f"read_by_{query.extreme.by}", what=measure) if query.extreme.by else measure
 
 
-def _with_unit(value: str, unit: str) -> str:
-    if unit not in _SIGNS:
-        return f"{value} {unit.replace('_', ' ')}".strip()
-    amount = f"{float(value):,.2f}".removesuffix(".00")
-    return f"{amount} ₽" if unit == "RUB" else f"{_SIGNS[unit]}{amount}"
+def _is_a_noun(column: Column) -> bool:
+    """Unlike "Sold to" or "Can fly", which fit no sentence of ours."""
+    return column.kind != "yes/no" and not pattern("tables.verb_title").search(_title(Attribute(column)))
+
+
+def _title(attribute: Attribute) -> str:
+    """As in the middle of a sentence, and without the unit, which goes with the value."""
+    name = _BRACKETED.sub("", title(attribute)) if attribute.column.unit else title(attribute)
+    return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in name.split())
+
+
+def _cell(column: Column, row: int, say: Say) -> str:
+    cells = column.cells
+    return ", ".join(_written(column, Value(cells.term(text), cells.texts[text]), say) for text in cells.in_row(row))
+
+
+def _written(column: Column, value: Value, say: Say) -> str:
+    if column.kind == "yes/no" and isinstance(value.term, float):
+        return say("yes" if value.term else "no").lower()
+    unit = _BRACKETED.search(column.name) if column.unit and re.fullmatch(r"[\d.,\s-]+", value.text) else None
+    return (
+        value.text if not unit else f"{unit[1]}{value.text}" if unit[1] in CURRENCY_SIGNS else f"{value.text} {unit[1]}"
+    )
+
+
+def _with_unit(value: Value, column: Column | None) -> str:
+    if not column or not column.unit:
+        return figure(value.term)
+    if column.unit in _SIGNS:
+        amount = f"{value.term:,.2f}".removesuffix(".00")
+        is_after = (
+            not any(text.startswith(_SIGNS[column.unit]) for text in column.sample)
+            and not column.sample[0][-1].isdigit()
+        )
+        return f"{amount} {_SIGNS[column.unit]}" if is_after else f"{_SIGNS[column.unit]}{amount}"
+    written = (
+        re.search(r"\d ?([^\d]+)$", column.sample[0])
+        if len({re.sub(r"[\d.,\s]", "", one) for one in column.sample}) == 1
+        else None
+    )
+    unit = (found[1] if (found := written or _BRACKETED.search(column.name)) else column.unit).replace("_", " ")
+    return f"{figure(value.term)}{' ' * (unit != '%')}{unit}"

@@ -169,7 +169,7 @@ def test_versions_are_never_added_and_parts_are(tmp_path):
         },
     )
     assert "disagree" not in Person(bot)("price of pear").text
-    assert all(part in Person(bot)("price of apple").text for part in ("Price: 3", "Price: 2", "prices-old.csv"))
+    assert all(part in Person(bot)("price of apple").text for part in ("Apple is 3", "Apple is 2", "prices-old.csv"))
     assert Person(bot)("how many fruits are there").values == ["3"]
     assert Person(bot)("old price of apple").values == ["2"]
     assert Person(bot)("price of fig").values == ["9"]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,7 @@ from core.answers import Place
 
 BULLET = "• "
 SEVERAL = "\x1f"  # between the values of one cell
+UNKNOWN = "#VALUE?"  # a formula that has no value
 UNRANKED = 9  # the level of a line that is a heading only by its looks
 LABEL = 10  # the level of a tab's or an accordion's label. A heading with no text ends it
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff\ufffe\x00\x02"))
@@ -25,6 +27,7 @@ class Sheet:
     numbers: list[int]  # of the rows in the file, where it has them
     is_exact: bool = False  # it says itself what its rows are, and the first column names them
     place: Place | None = None  # in a document
+    copies: Sequence[tuple[int, int]] = ()  # the row and column of each cell that only repeats a merged one
 
 
 @dataclass(frozen=True)

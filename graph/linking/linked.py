@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from core.answers import AnswerType
+from core.text.packs import pattern
 from graph.linking import wordnet
 from graph.linking.cues import Cue, find_cues
 from graph.linking.literals import find_literals
@@ -14,12 +15,12 @@ from graph.linking.phrasing import plainly
 from graph.linking.tokens import LIGHT, VERB, Span, keys, tokenise
 from graph.linking.values import Mention, Values
 from graph.query import Filter
-from graph.tables import Attribute, Column, Term
+from graph.tables import Attribute, Column
 from graph.teaching import Annotation
+from graph.terms import Term
 
 Earlier = dict[Column, tuple[Term, ...]]
 _LONGEST_QUESTION = 40
-_COUNTABLE = ("people", "persons")  # padding anywhere else
 
 
 class Linked:
@@ -38,7 +39,7 @@ class Linked:
         self.tokens = tokens if len(tokens := tokenise(text)) <= _LONGEST_QUESTION else []
         self.cues = find_cues(self.tokens)
         self.literals = find_literals(self.tokens, text, today)
-        for n in (cue.end for cue in self.of("count") if cue.end < len(tokens) and tokens[cue.end].text in _COUNTABLE):
+        for n in (cue.end for cue in self.of("count") if cue.end < len(tokens) and tokens[cue.end].is_a("countable")):
             self.tokens[n] = replace(self.tokens[n], weight=1)
         self._by_letters = [dict(names.by_letters(token.text)) if token.weight else {} for token in self.tokens]
         self.mentions = [one for one in map(self._credible, values.mentions(self.tokens, text)) if one.choices]
@@ -58,7 +59,7 @@ class Linked:
     def is_anchored(self) -> bool:
         """Whether any word plainly belongs to a table. Most questions for documents stop here, at no cost."""
         is_measured = any(cue.dimension or cue.kind == "extreme" for cue in self.cues) or bool(self.literals)
-        return (
+        return not pattern("queries.arithmetic").search(self.text) and (
             is_measured
             or bool(self.mentions)
             or any(how >= 0.6 for found in self._by_letters for how in found.values())
@@ -146,5 +147,5 @@ class Linked:
             ):
                 for kind in wordnet.kinds_of(token.text) if values.hierarchies else ():
                     if cells := values.in_hierarchies(kind):
-                        yield Mention(n, n + 1, {column: (tuple(terms), 0.85) for column, terms in cells.items()})
+                        yield Mention(n, n + 1, {column: (terms, 0.85) for column, terms in cells.items()})
                         break

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.text.calendar import NO_YEAR, find_date, month_named
+from core.text.packs import entries, listed, pattern
 from core.text.units import convert, unit_named
 from graph.linking.tokens import Token
-from graph.loading.cells import CURRENCIES, clock_minutes
+from graph.loading.formats import CURRENCIES, MULTIPLES, clock_minutes
 from graph.tables import Column
 
-_MULTIPLES = {"k": 1e3, "thousand": 1e3, "тыс": 1e3, "тысяч": 1e3, "million": 1e6, "млн": 1e6, "billion": 1e9}
-_DAYS = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "сегодня": 0, "завтра": 1, "вчера": -1}
-_SHIFTS = {"this": 0, "last": -1, "next": 1, "этом": 0, "прошлом": -1, "следующем": 1}
+_DAYS, _SHIFTS, _CLOCK_WORDS = (
+    {word: meaning for pack in entries(f"queries.{name}") for word, meaning in pack.items()}
+    for name in ("days_from_today", "shifts", "clock_words")
+)
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,13 @@ class Literal:
     def range_in(self, column: Column) -> tuple[float, float] | None:
         """In the column's own terms, or None where the two cannot be compared."""
         if column.kind == "date":
-            years = {term // 10_000 for term in column.shown if isinstance(term, float)}
+            years = {term // 10_000 for term in column.extent}
             if self.kind in ("month", "day"):
                 return (min(years) * 10_000 + self.low, min(years) * 10_000 + self.high) if len(years) == 1 else None
             if self.kind == "number" and self.is_year:
                 return self.low * 10_000, self.high * 10_000 + 1231
         if column.kind == "time" and self.kind == "number" and not self.unit and self.low <= 24:
-            hours = self.low + 12 * (60 * self.low < min(term for term in column.shown if isinstance(term, float)) - 60)
+            hours = self.low + 12 * (60 * self.low < column.extent[0] - 60)
             return 60 * hours, 60 * hours
         if column.kind != self.kind:
             return None
@@ -82,11 +84,13 @@ def _periods(tokens: Sequence[Token], today: date) -> Iterator[Literal]:
             yield Literal(n, n + 1, "date", day, day)
         elif before in _SHIFTS and (unit := unit_named(token.text)) in ("week", "month", "year"):
             yield Literal(n - 1, n + 1, "date", *_period(today, unit, _SHIFTS[before]))
-        elif (month := month_named(token.text)) and (token.text != "may" or (n and before != "i")):
+        elif (month := month_named(token.text)) and not pattern("queries.month_that_is_a_verb").search(
+            f"{before} {token.text}".strip()
+        ):
             year = after.number if after.number and 1500 < after.number < 2100 else 0
             first = year * 10_000 + month * 100.0
             yield Literal(n, n + 1 + bool(year), "date" if year else "month", first, first + 31)
-        elif token.number and token.number % 10 == 0 and after.text == "s" and after.start == token.end:
+        elif token.number and token.number % 10 == 0 and after.is_a("decade_ending") and after.start == token.end:
             decade = token.number if token.number > 1500 else 1900 + token.number
             yield Literal(n, n + 2, "number", decade, decade + 9)
 
@@ -103,15 +107,13 @@ def _period(today: date, unit: str | None, shift: int) -> tuple[float, float]:
 def _numbers(tokens: Sequence[Token]) -> Iterator[Literal]:
     for n, token in enumerate(tokens):
         following = [other.text for other in tokens[n + 1 : n + 3]] + ["", ""]
-        has_half = following[0] in ("am", "pm")
-        if (
-            minutes := clock_minutes({"noon": "12:00"}.get(token.text, token.text) + following[0] * has_half)
-        ) is not None:
+        has_half = following[0] in listed("queries.halves_of_the_day")
+        if (minutes := clock_minutes(_CLOCK_WORDS.get(token.text, token.text) + following[0] * has_half)) is not None:
             yield Literal(n, n + 1 + has_half, "time", minutes, minutes)
         elif token.number is not None:
-            multiplied = following[0] in _MULTIPLES
-            value, word = token.number * _MULTIPLES.get(following[0], 1), following[multiplied]
             sign = CURRENCIES.get(tokens[n - 1].text, "") if n and not tokens[n - 1].text.isalpha() else ""
+            multiplied = following[0] in MULTIPLES and bool(sign or not unit_named(following[0]))
+            value, word = token.number * (MULTIPLES[following[0]] if multiplied else 1), following[multiplied]
             unit = "" if sign or not word else unit_named(word) or CURRENCIES.get(word, "")
-            has_tail = bool(unit) or word in ("st", "nd", "rd", "th", "%", "percent")
+            has_tail = bool(unit) or word in listed("queries.number_tails")
             yield Literal(n - bool(sign), n + 1 + multiplied + has_tail, "number", value, value, sign or unit)

@@ -11,27 +11,20 @@ from core.models.embedder import Embedder
 from core.models.network import Floats
 from core.models.registry import Models
 from core.text.frequency import RARE, zipf
-from core.text.words import CYRILLIC, FUNCTION_WORDS, words
+from core.text.packs import entries
+from core.text.words import FUNCTION_WORDS, words
 from graph.linking import wordnet
-from graph.linking.dimensions import DIMENSIONS, fit
-from graph.linking.tokens import key, keys
+from graph.linking.dimensions import NOUNS, fit
+from graph.linking.tokens import is_inflected, key, keys, keys_listed
 from graph.tables import Column
 
 BY_KIND, SURE, POSSIBLE = 0.9, 0.85, 0.3
-_MINOR = set(keys("name id no number of the in per is has название")) | {key(word) for word in FUNCTION_WORDS}
-_ANY_ROW = set(keys("item product thing entry row record option one name title товар позиция вариант штука название"))
+_MINOR = keys_listed("minor_titles") | {key(word) for word in FUNCTION_WORDS}
+_ANY_ROW, _NUMBERS, _TOTALS = keys_listed("any_row"), keys_listed("number_titles"), keys_listed("total_titles")
 # The cosines at which a word begins to be a column's name, and is as near as meaning alone can bring it.
 _ENGLISH_RANGE, _MULTILINGUAL_RANGE = (0.25, 0.75), (0.55, 0.95)
 _BY_MEANING = 0.8
-_SYNONYMS = [
-    set(keys(group))
-    for group in (
-        "quantity qty units count количество", "stock left inventory available availability остаток наличие",
-        ("type kind category sort genre group тип вид категория "
-        "группа форма"), "phone telephone mobile tel телефон", "colour color",
-        "manufacturer brand maker make made makes производитель бренд производит",
-    )
-]  # fmt: skip
+_SYNONYMS = [set(keys(group)) for pack in entries("queries.synonyms") for group in pack]
 
 
 def title_of(name: str) -> str:
@@ -44,7 +37,7 @@ class Names:
         self.titles = {column: self._major_words(column) for column in columns}
         self._words = {column: self._all_words(column) for column in columns}
         self._known = {word for known in self._words.values() for word in known}
-        self._is_english = all(column.name.isascii() or not CYRILLIC.search(column.name) for column in columns)
+        self._is_english = not any(is_inflected(column.name) for column in columns)
         self.by_letters = lru_cache(maxsize=4096)(self._by_letters)
         self.by_meaning = lru_cache(maxsize=4096)(self._by_meaning)
         self._vectors = cache(self._embed)
@@ -70,7 +63,7 @@ class Names:
             kinds = set(keys(title_of(domain.table.name)))
         found = dict.fromkeys(_ANY_ROW, 0.6) if column is table.key else {}
         found |= dict.fromkeys(kinds - _MINOR, 1.0 if column is domain else BY_KIND)
-        found |= {word: 0.7 for word in keys(title_of(column.name)) if word not in _MINOR or word in ("id", "number")}
+        found |= {word: 0.7 for word in keys(title_of(column.name)) if word not in _MINOR or word in _NUMBERS}
         return found | dict.fromkeys(self.titles[column], 1.0)
 
     def _by_letters(self, word: str) -> dict[Column, float]:
@@ -87,9 +80,8 @@ class Names:
             found |= {
                 column: 0.7 for column, title in self.titles.items() if title & related and found.get(column, 0) < 0.7
             }
-        for name, dimension in DIMENSIONS.items():
-            if stem in keys(dimension.nouns):
-                found |= {column: max(found.get(column, 0), 0.95 * fit(name, column)) for column in self._columns}
+        if name := NOUNS.get(stem):
+            found |= {column: max(found.get(column, 0), 0.95 * fit(name, column)) for column in self._columns}
         return {column: how for column, how in found.items() if how > 0}
 
     def _by_meaning(self, word: str) -> dict[Column, float]:
@@ -99,7 +91,9 @@ class Names:
         cosines = (self._vectors(embedder) @ embedder.embed(word)).max(axis=0)
         nearness = _BY_MEANING * np.clip((cosines - low) / (high - low), 0, 1)
         found = {column: float(how) for column, how in zip(self._columns, nearness, strict=True) if how > 0.1}
-        for total in (column for column in self._columns if self.titles[column] == {"total"}):
+        for total in (
+            column for column in self._columns if len(self.titles[column]) == 1 and self.titles[column] <= _TOTALS
+        ):
             # A word that is as near to several figures as to any one of them means their total.
             parts = sorted(found.get(column, 0) for column in total.table.columns if column.kind == "number")
             found |= {total: parts[-1] + 0.05} if len(parts) > 2 and parts[-2] > parts[-1] - 0.15 > 0 else {}
@@ -109,16 +103,15 @@ class Names:
         """Each column by its title, and by a few of its values, since "Name" says little."""
         titles = [title_of(column.name).removesuffix(" name") or "name" for column in self._columns]
         samples = [
-            ", ".join(text[:30] for text, _ in zip(column.shown.values(), range(5), strict=False))
-            if column.kind == "text"
-            else title
+            ", ".join(text[:30] for text in column.sample[:5]) if column.kind == "text" else title
             for column, title in zip(self._columns, titles, strict=True)
         ]
         tables = [
             title_of(column.table.name) if column is column.table.key is column.domain else title
             for column, title in zip(self._columns, titles, strict=True)
         ]
-        return np.stack([np.stack([embedder.embed(text) for text in texts]) for texts in (titles, samples, tables)])
+        vectors = {text: embedder.embed(text) for text in {*titles, *samples, *tables}}
+        return np.array([[vectors[text] for text in texts] for texts in (titles, samples, tables)])
 
 
 def _likeness(word: str, stem: str, other: str) -> float:

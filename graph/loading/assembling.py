@@ -1,140 +1,87 @@
 """Sheets into tables: parts of one table are joined, and versions of one are kept apart."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+
+import numpy as np
 
 from core.answers import Place
-from core.files.blocks import Sheet
-from core.text.words import fold, stems
-from graph.loading.cells import has_decimal_commas, typed_column
-from graph.tables import Column, Origin, Table
+from core.packed import PackedColumn
+from core.text.packs import listed
+from core.text.words import fold, stem, stems
+from graph.loading.cache import Cache
+from graph.loading.cells import typed_columns
+from graph.loading.filed import Filed
+from graph.loading.parts import common_name, in_parts, periods, with_versions
+from graph.tables import Column, Origin, Origins, Table
+from graph.terms import Cells
 
-_UNNAMED_SHEET = re.compile(r"(?:sheet|лист|table|tabelle|feuil) ?\d*", re.IGNORECASE)
-_NAMES_THE_ROW = set(stems("name title название наименование имя фио"))
-_SAME_THINGS = 0.5
-PART, QUOTE = "sheet", "(quote)"
-
-
-@dataclass(frozen=True)
-class Filed:
-    sheet: Sheet
-    file: str
-    scope: str
-
-    @property
-    def name(self) -> str:
-        own = "" if _UNNAMED_SHEET.fullmatch(self.sheet.name) else self.sheet.name
-        return own or PurePosixPath(self.file).stem.replace("_", " ")
-
-    def names_for(self, column: str = "") -> set[str]:
-        """The ways in which an operator may name the table, or one of its columns."""
-        path = PurePosixPath(self.file)
-        names = {fold(name) for name in (self.file, path.name, path.stem, self.name)}
-        return {fold(column), *(f"{name}.{fold(column)}" for name in names)} if column else names
+PART, MONTH, QUOTE = "sheet", "month", "(quote)"
+_NAMES_THE_ROW = {stem(word) for word in listed("tables.name_titles")}
 
 
-def assemble(sheets: Sequence[Filed], excluded: Collection[str]) -> list[Table]:
+def assemble(sheets: Sequence[Filed], excluded: Collection[str], cache: Cache | None = None) -> list[Table]:
     """`excluded` holds folded names: a file, a table, a column, or table.column."""
-    families: dict[object, list[list[tuple[Filed, Table]]]] = {}
-    for filed in sheets:
-        if not (table := _table([filed], excluded)):
-            continue
-        shape = id(table) if filed.sheet.place else frozenset(fold(column.name) for column in table.columns)
-        groups = families.setdefault((shape, filed.name if filed.sheet.is_exact else ""), [])
-        # Jan and Feb of a ledger are parts. Two price lists of the same things are not.
-        home = next((group for group in groups if not any(_overlap(table, other) for _, other in group)), None)
-        if home is None or (len(groups) > 1 and any(len(group) == 1 for group in groups)):
-            groups.append([(filed, table)])
-        else:
-            home.append((filed, table))
-    joined = [
-        group[0][1] if len(group) == 1 else _table([filed for filed, _ in group], excluded)
-        for groups in families.values()
-        for group in groups
-    ]
-    return _with_versions([table for table in joined if table])
+    families: dict[object, list[Filed]] = defaultdict(list)
+    for filed in (filed for filed in sheets if filed.names_for().isdisjoint(excluded)):
+        shape = id(filed) if filed.sheet.place else frozenset(filed.columns)
+        families[shape, filed.name if filed.sheet.is_exact else ""].append(filed)
+
+    def table_of(parts: Sequence[Filed]) -> Table | None:
+        return _table(parts, excluded, cache or Cache())
+
+    tables = (table_of(parts) for family in families.values() for parts in in_parts(family, table_of))
+    return with_versions([table for table in tables if table])
 
 
-def _with_versions(tables: list[Table]) -> list[Table]:
-    leading: list[Table] = []
-    for table in tables:
-        if first := next((other for other in leading if _same_shape(table, other) and _overlap(table, other)), None):
-            first.versions.append(table)
-        else:
-            leading.append(table)
-    return leading
-
-
-def _same_shape(one: Table, other: Table) -> bool:
-    """A newer version may have gained a column."""
-    ours, theirs = ({fold(column.name) for column in table.columns} for table in (one, other))
-    return len(ours & theirs) >= max(2, 0.75 * len(ours | theirs)) and not (one.in_document and one.file == other.file)
-
-
-def _overlap(one: Table, other: Table) -> bool:
-    """Whether they are about the same things; of a log, whether they hold the same rows."""
-    shared = [(column, theirs) for column in one.columns if (theirs := other.column(column.name))]
-    named = [pair for pair in shared if pair[0] is one.key and min(column.distinctness for column in pair) > 0.9]
-    dated = [pair for pair in shared if pair[0].kind == "date"][:1] if _is_log(one) else []
-    compared = named + dated if named else shared
-    first, second = (set(zip(*(pair[side].cells for pair in compared), strict=True)) for side in (0, 1))
-    return len(first & second) > _SAME_THINGS * min(len(first), len(second)) > 0
-
-
-def _is_log(table: Table) -> bool:
-    """Its dates say when each row happened, unlike the one date on which a whole list was issued."""
-    return any(column.kind == "date" and column.distinctness > 0.3 for column in table.columns[:2])
-
-
-def _table(parts: Sequence[Filed], excluded: Collection[str]) -> Table | None:
+def _table(parts: Sequence[Filed], excluded: Collection[str], cache: Cache) -> Table | None:
     first = parts[0]
-    if not first.names_for().isdisjoint(excluded):
+    cells = {
+        title: PackedColumn.joined([part.columns[fold(title)] for part in parts])
+        for title in first.titles
+        if not title.endswith(QUOTE) and not (excluded and any(part.names_for(title) & {*excluded} for part in parts))
+    }
+    columns = typed_columns(cells, cache)
+    if not (columns := [column for column in columns if column.shown or len(column.unknown)]):
         return None
-    cells: dict[str, list[str]] = {}
-    for part in parts:
-        for title, values in zip(_titles(part.sheet.header), zip(*part.sheet.rows, strict=True), strict=True):
-            known = next((name for name in cells if fold(name) == fold(title)), title)
-            cells.setdefault(known, []).extend(values)
-    if len(parts) > 1:
-        cells[PART] = [part.name for part in parts for _ in part.sheet.rows]
-    size = sum(len(part.sheet.rows) for part in parts)
-    decimal_comma = any(map(has_decimal_commas, cells.values()))
-    columns = [
-        typed_column(title, values, decimal_comma)
-        for title, values in cells.items()
-        if len(values) == size
-        and not title.endswith(QUOTE)
-        and all(part.names_for(title).isdisjoint(excluded) for part in parts)
-    ]
-    if not (columns := [column for column in columns if column.shown]):
-        return None
-    name = first.name if len(parts) == 1 else _common_name(parts)
+    starts = np.cumsum([0, *(len(part.sheet.rows) for part in parts)])
+    for column in columns:
+        copies = [
+            start + row for part, start in zip(parts, starts, strict=False) for row in part.copies_in(column.name)
+        ]
+        column.copies = np.array(copies, np.int32)
+    name, origins = common_name(parts), _origins(parts)
     key = columns[0] if first.sheet.is_exact else _key(name, columns)
+    part = _part_column(parts, origins, columns) if len(parts) > 1 else None
     files = ", ".join(dict.fromkeys(part.file for part in parts))
-    return Table(
-        name, files, columns, [origin for part in parts for origin in _origins(part)], key, bool(first.sheet.place)
+    return Table(name, files, [*columns, *filter(None, [part])], origins, key, bool(first.sheet.place), part)
+
+
+def _part_column(parts: Sequence[Filed], origins: Origins, others: Sequence[Column]) -> Column:
+    """Where only the files' names say when, they are the table's dates."""
+    dates = periods(parts) if all(column.kind != "date" for column in others) else None
+    terms = [term for term, _ in dates] if dates else [fold(part.name) for part in parts]
+    each = Cells.of([(term,) for term in terms], dict(dates or zip(terms, (part.name for part in parts), strict=True)))
+    bounds = np.arange(len(origins) + 1, dtype=np.int32)
+    cells = Cells(each.texts, each.numbers, each.keys, bounds, each.entries[origins.sheet_of_row])
+    return Column(MONTH, "date", cells) if dates else Column(PART, "text", cells)
+
+
+def _origins(parts: Sequence[Filed]) -> Origins:
+    sheets, numbers = [], []
+    for part in parts:
+        sheet = part.sheet
+        if sheet.place or not len(sheet.numbers):
+            sheets.append(Origin(part.file, sheet.place or Place("heading", sheet.name), part.scope))
+            numbers.append(np.zeros(len(sheet.rows), np.int32))
+        else:
+            suffix = f" ({sheet.name})" if sheet.name and part.name == sheet.name else ""
+            sheets.append(Origin(part.file, Place("row", suffix), part.scope))
+            numbers.append(np.array(sheet.numbers, np.int32))
+    return Origins(
+        sheets, np.repeat(np.arange(len(parts), dtype=np.int32), list(map(len, numbers))), np.concatenate(numbers)
     )
-
-
-def _titles(header: list[str]) -> list[str]:
-    plain = [title or "name" for title in header]
-    return [f"{title} {plain[:n].count(title) + 1}" if title in plain[:n] else title for n, title in enumerate(plain)]
-
-
-def _common_name(parts: Sequence[Filed]) -> str:
-    words = [re.split(r"[\W_]+", part.name) for part in parts]
-    shared = " ".join(word for word in words[0] if all(word in other for other in words))
-    return shared or PurePosixPath(parts[0].file).stem
-
-
-def _origins(filed: Filed) -> list[Origin]:
-    sheet = filed.sheet
-    if sheet.place or not sheet.numbers:
-        return [Origin(filed.file, sheet.place or Place("heading", sheet.name), filed.scope)] * len(sheet.rows)
-    suffix = f" ({sheet.name})" if sheet.name and filed.name == sheet.name else ""
-    return [Origin(filed.file, Place("row", f"{number}{suffix}"), filed.scope) for number in sheet.numbers]
 
 
 def _key(table: str, columns: list[Column]) -> Column:
@@ -142,8 +89,8 @@ def _key(table: str, columns: list[Column]) -> Column:
 
     def fitness(numbered: tuple[int, Column]) -> float:
         position, column = numbered
-        title, texts = set(stems(column.name.replace("_", " "))), list(column.shown.values())[:50]
-        is_code = sum(any(map(str.isdigit, text)) and " " not in text for text in texts) > len(texts) / 2
+        title, texts = set(stems(column.name.replace("_", " "))), column.sample
+        is_code = sum(bool(re.fullmatch(r"\S*\d\S*", text)) for text in texts) > len(texts) / 2
         is_prose = sum(map(len, texts)) > 60 * len(texts)
         is_titled = bool(title & _NAMES_THE_ROW) and title - _NAMES_THE_ROW <= set(stems(table))
         is_named = is_titled or (bool(title) and title <= set(stems(table)) and len(columns) > 2)

@@ -126,6 +126,6 @@ def with_group(draft: Draft) -> Iterator[Draft]:
     ):
         for how in ("sum", "avg"):
             if (cues := draft.cues(how)) or how == "sum":
-                is_most = any(token.text in ("most", "least", "fewest", "всего") for token in draft.linked.tokens)
+                is_most = any(token.is_a("most") for token in draft.linked.tokens)
                 made = draft.taking(*cues[:1], summed=not cues, most_summed=is_most and not cues)
                 yield made.asking(extreme=replace(extreme, by=how, group=output))

@@ -1,26 +1,19 @@
 """What a question's own words say about the kind of thing that it wants."""
 
-import re
 from dataclasses import replace
 
+from core.text.packs import pattern
 from graph.linking.dimensions import fit
 from graph.linking.names import SURE, title_of
-from graph.linking.tokens import Span
+from graph.linking.tokens import Span, keys_listed
 from graph.linking.values import Mention
 from graph.parsing.draft import Draft
 from graph.query import Query
 from graph.tables import Attribute, Column
 
 # The titles of columns that answer "who" and "where".
-ASKED_FOR = {
-    "person": re.compile(
-        r"(?:\w{2,}(?:[^d]er|or|ant|ent|ist|ee|тель|щик|ент)|staff|person|coach|host|chef|guest|lead|head|by|team|фио"
-        r"|автор|врач|тренер|мастер|менеджер|сотрудник)s?(?: name)?$"
-    ),
-    "place": re.compile(
-        r"location|place|address|room|venue|site|branch|floor|where|адрес|мест|пункт|кабинет|филиал|зал"
-    ),
-}
+ASKED_FOR = {"person": pattern("queries.person_title"), "place": pattern("queries.place_title")}
+_DAYS = keys_listed("day_titles")
 
 
 def asking_word(draft: Draft) -> str:
@@ -42,10 +35,10 @@ def head(draft: Draft) -> int | None:
     for cue in linked.of("extreme"):  # the adjective in "the most crowded room"
         if (
             cue.end + 1 < draft.end
-            and linked.tokens[cue.end].text.endswith(("ed", "ous", "e"))
+            and pattern("queries.after_most").fullmatch(linked.tokens[cue.end].text)
             and linked.tokens[cue.end + 1].weight == 1
         ):
-            skipped += [replace(cue, end=cue.end + 1)] * (linked.tokens[cue.start].text in ("most", "least"))
+            skipped += [replace(cue, end=cue.end + 1)] * linked.tokens[cue.start].is_a("most")
     words = (
         n
         for n in range(draft.start, draft.end)
@@ -62,14 +55,12 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
     if degrees := draft.cues("degree"):
         return max(abs(fit(cue.dimension, column)) for cue in degrees)
     if asks == "time":
-        is_day = column.kind == "text" and not draft.linked.names.titles[column].isdisjoint(
-            {"day", "date", "time", "ден"}
-        )
+        is_day = column.kind == "text" and not draft.linked.names.titles[column].isdisjoint(_DAYS)
         return max(fit("time", column), 0.8 * is_day)
     if asks == "amount":
         return fit("price", column) * (not draft.cues("count"))
     if asks == "thing" and not attribute.via and column.domain is not column and head(draft) in (None, draft.end - 1):
-        return 0.5 * any(map(str.isdigit, str(next(iter(column.table.key.shown)))))  # of an order, its product
+        return 0.5 * column.table.key.has_digits  # of an order, its product
     if asks in ASKED_FOR and column.kind == "text":
         nearness = max(
             0.8 * bool(ASKED_FOR[asks].search(title_of(column.name))),
@@ -82,7 +73,7 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
 def is_wrong_type(column: Column, asks: str) -> bool:
     if asks in ASKED_FOR:
         return (column.kind != "text" and asks == "person") or column.kind in ("date", "time", "yes/no")
-    is_a_name = column is column.table.key and column.kind == "text" and not any(map(str.isdigit, str(column.cells[0])))
+    is_a_name = column is column.table.key and column.kind == "text" and not column.has_digits
     return asks == "time" and (is_a_name or (column.kind == "number" and not column.is_years))
 
 
@@ -93,4 +84,4 @@ def names_one(query: Query) -> bool:
 
 
 def _is_an_id(column: Column) -> bool:
-    return column.kind == "text" and column.distinctness == 1 and any(map(str.isdigit, str(next(iter(column.shown)))))
+    return column.kind == "text" and column.distinctness == 1 and column.has_digits

@@ -7,7 +7,7 @@ from typing import cast
 from graph.linking.cues import Cue
 from graph.linking.dimensions import fit
 from graph.linking.literals import Literal
-from graph.linking.tokens import Span
+from graph.linking.tokens import Span, is_inflected
 from graph.parsing.draft import Draft
 from graph.parsing.measures import measures, plain_measures
 from graph.parsing.membership import joined, operands
@@ -15,7 +15,6 @@ from graph.query import Extreme, Filter, Query, Test
 from graph.tables import Attribute
 
 _REVERSED = {">": "<", "<": ">", ">=": "<=", "<=": ">="}
-_THAN = ("than", "then", "чем")
 
 
 def with_literal(draft: Draft, literal: Literal) -> Iterator[Draft]:
@@ -35,7 +34,7 @@ def with_literal(draft: Draft, literal: Literal) -> Iterator[Draft]:
         ),
         None,
     )
-    if upper and (upper.start == literal.end or tokens[literal.end].text in ("and", "to", "и", "до", "по")):
+    if upper and (upper.start == literal.end or tokens[literal.end].is_a("range_end")):
         made = draft.taking(
             literal, upper, 1 << literal.end, *[cue for cue in draft.cues("between") if cue.end == literal.start]
         )
@@ -50,13 +49,13 @@ def with_literal(draft: Draft, literal: Literal) -> Iterator[Draft]:
 
 def _leads_to(draft: Draft, cue: Cue, span: Span) -> bool:
     between = draft.linked.tokens[cue.end : span.start]
-    has_than = any(token.text in _THAN for token in between)
+    has_than = any(token.is_a("than") for token in between)
     has_title = any(1 in found.values() for found in draft.linked.affinity[cue.end : span.start])  # "after the year"
     return draft.linked.gap(cue.end, span.start) <= max(has_title, 2 * has_than) and len(between) <= 2 + 3 * has_than
 
 
 def _than(draft: Draft, cue: Cue) -> int:
-    return next((1 << n for n in range(cue.end, draft.end) if draft.linked.tokens[n].text in _THAN), 0)
+    return next((1 << n for n in range(cue.end, draft.end) if draft.linked.tokens[n].is_a("than")), 0)
 
 
 def _bounded(draft: Draft, literal: Literal, cue: Cue | None, upper: Literal | None = None) -> Iterator[Draft]:
@@ -83,8 +82,7 @@ def _bounded(draft: Draft, literal: Literal, cue: Cue | None, upper: Literal | N
             condition = Filter(attribute, cast(Test, literal.kind), (figure,), written=written)
         else:
             continue
-        numbers = [term for term in column.shown if isinstance(term, float)] if len(column.shown) < 2000 else []
-        is_outside = bool(bounds and numbers) and not min(numbers) / 2 <= bounds[0] <= 2 * max(numbers)  # type: ignore[index]
+        is_outside = bounds is not None and not column.extent[0] / 2 <= bounds[0] <= 2 * column.extent[1]
         made = made.noting(out_of_range=is_outside, unit_agrees=bool(literal.unit) and bool(column.unit))
         denials = [one for one in made.cues("not") if one.end <= near.start and made.distance(one, near) == 0]
         made = made.taking(*denials[:1])
@@ -100,7 +98,7 @@ def _unnamed(draft: Draft, literal: Literal, bound: object) -> Iterator[tuple[Dr
     if isinstance(bound, Cue) and bound.dimension not in ("", "time", "size", "height"):
         return
     only = plain_measures(draft)
-    is_an_hour = draft.linked.tokens[literal.start - 1].text in ("at", "after", "before", "в", "после", "до")
+    is_an_hour = draft.linked.tokens[literal.start - 1].is_a("at_an_hour")
     for attribute in draft.query.table.attributes:
         column = attribute.column
         is_dated = column.kind in ("date", "time") or column.is_years
@@ -127,7 +125,7 @@ def with_rival(draft: Draft, inner: tuple[Span, Query] | None = None) -> Iterato
         yield draft
     table = draft.query.table
     for cue in draft.cues("compare", "neighbour"):
-        for made, span, rival in _rivals(draft, cue, inner):
+        for made, rival in _rivals(draft, cue, inner):
             made = made.taking(cue, _than(made, cue))
             if cue.kind == "neighbour":
                 order = Attribute(table.order)
@@ -136,21 +134,21 @@ def with_rival(draft: Draft, inner: tuple[Span, Query] | None = None) -> Iterato
                 yield beyond.asking(extreme=Extreme(order, cue.sign == "<")).taking(
                     *beyond.cues("neighbour"), by_order=1
                 )
-            elif _than(draft, cue) or not draft.linked.tokens[span.start].text.isascii():
+            elif _than(draft, cue) or is_inflected(draft.linked.tokens[cue.start].text):
                 for measured, attribute, is_reversed in measures(made, cue, cue):
                     sign = cast(Test, _REVERSED[cue.sign] if is_reversed else cue.sign)
                     yield measured.filtered(Filter(attribute, sign, replace(rival, outputs=(attribute,))))
 
 
-def _rivals(draft: Draft, cue: Cue, inner: tuple[Span, Query] | None) -> Iterator[tuple[Draft, Span, Query]]:
+def _rivals(draft: Draft, cue: Cue, inner: tuple[Span, Query] | None) -> Iterator[tuple[Draft, Query]]:
     table = draft.query.table
     if inner:
         if inner[1].table is table and inner[0].start >= cue.end and _leads_to(draft, cue, inner[0]):
-            yield draft, *inner
+            yield draft, inner[1]
         return
     for mention in draft.linked.mentions:
         if draft.has(mention) and mention.start >= cue.end and _leads_to(draft, cue, mention):
             for attribute, terms, signals in operands(draft, mention):
                 if not attribute.via:
                     made = draft.taking(mention, **signals, of_key=attribute.column is table.key)
-                    yield made, mention, Query(table, filters=(Filter(attribute, "is", terms),))
+                    yield made, Query(table, filters=(Filter(attribute, "is", terms),))

@@ -80,9 +80,7 @@ class Draft:
             *(n for n in range(self.start, self.end) if affinity[n].get(column, 0) >= POSSIBLE and self.is_free(n)),
             -1,
         ]:
-            is_next = (
-                run and 0 < n - run[-1] <= 2 and (n - run[-1] == 1 or tokens[n - 1].text in ("of", "in", "per", "on"))
-            )
+            is_next = run and 0 < n - run[-1] <= 2 and (n - run[-1] == 1 or tokens[n - 1].is_a("inside_a_title"))
             if run and not (is_next and all(tokens[n].stem != tokens[other].stem for other in run)):
                 yield self._naming(run, column)
                 run = []

@@ -25,7 +25,7 @@ def measures(draft: Draft, near: Span, cue: Cue | None) -> Iterator[tuple[Draft,
         is_reversed = fitting < 0
         for naming in draft.namings(column):
             if (gap := draft.distance(naming, near)) <= _FURTHEST:
-                is_by = naming.start and draft.linked.tokens[naming.start - 1].text in ("by", "in", "по")
+                is_by = naming.start and draft.linked.tokens[naming.start - 1].is_a("by")
                 is_earlier = naming.end <= near.start and cue is not None and cue.kind == "extreme"
                 made = draft.naming(
                     naming,

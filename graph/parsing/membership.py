@@ -9,7 +9,8 @@ from graph.linking.tokens import Span
 from graph.linking.values import Mention
 from graph.parsing.draft import Draft, Naming
 from graph.query import Filter, Query
-from graph.tables import Attribute, Term
+from graph.tables import Attribute
+from graph.terms import Term
 
 _MOST_CHOICES = 8
 
@@ -84,10 +85,10 @@ def _is_relation(attribute: Attribute) -> bool:
 
 
 def _labelled(draft: Draft, naming: Naming, span: Span, attribute: Attribute) -> Draft:
-    between = {token.text for token in draft.linked.tokens[naming.end : span.start]}
+    between = draft.linked.tokens[naming.end : span.start]
     is_before, gap = naming.end <= span.start, draft.distance(naming, span)
     is_relation = _is_relation(attribute)
-    is_object = is_before and not between & {"of", "does", "do", "did", "which", "that"}
+    is_object = is_before and not any(token.is_a("before_the_subject") for token in between)
     return draft.naming(
         naming,
         label_gap=gap,
@@ -105,19 +106,16 @@ def joined(draft: Draft, condition: Filter, span: Span) -> Iterator[Draft]:
     if not twin or isinstance(twin.operand, Query) or isinstance(condition.operand, Query):
         yield draft.filtered(condition).noting(twice=bool(twin))
         return
-    near = [token.text for token in draft.linked.tokens[max(0, span.start - 4) : span.end + 3]]
-    is_listed = (
-        bool({"and", "or", "vs", "versus", "than", "to", "и", "или", "чем"}.intersection(near))
-        or "," in draft.linked.text
-    )
+    near = draft.linked.tokens[max(0, span.start - 4) : span.end + 3]
+    is_listed = any(token.is_a("listing") for token in near) or "," in draft.linked.text
     either = replace(twin, operand=(*twin.operand, *condition.operand), written="")
     merged = draft.asking(filters=tuple(either if one is twin else one for one in filters))
     yield merged.taking(*draft.cues("or")[:1], unlisted=not is_listed, alternatives=1)
     table, column = condition.attribute.column.table, condition.attribute.column
     if column is not table.key and (
-        (table.key.distinctness < 0.8 and len(table.columns) < 5) or any(len(cell) > 1 for cell in column.cells[:200])
+        (table.key.distinctness < 0.8 and len(table.columns) < 5) or column.cells.has_lists
     ):
-        yield draft.filtered(condition).noting(both="both" in near or "and" in near, unlisted=not is_listed)
+        yield draft.filtered(condition).noting(both=any(token.is_a("both") for token in near), unlisted=not is_listed)
     elif set(twin.operand) & set(condition.operand):  # two words of one name, apart
         narrowed = replace(twin, operand=tuple(term for term in twin.operand if term in condition.operand))
         yield draft.asking(filters=tuple(narrowed if one is twin else one for one in filters)).noting(narrowed=1)
@@ -149,15 +147,15 @@ def with_property(draft: Draft) -> Iterator[Draft]:
         for naming in draft.namings(column):
             denials = [cue for cue in draft.cues("not") if cue.end <= naming.start and draft.distance(cue, naming) == 0]
             after = draft.linked.tokens[naming.end : naming.end + 1]
-            if after and after[0].text == "free" and "free" not in draft.linked.names.titles[column]:  # "nut free"
+            if (
+                after and after[0].is_a("free_of") and after[0].stem not in draft.linked.names.titles[column]
+            ):  # "nut free"
                 denials = [Cue("not", naming.end, naming.end + 1)]
-            before = draft.linked.tokens[naming.start - 1].text if naming.start else ""
-            is_sparse = bool(attribute.via) or not all(column.cells[:200]) or 0 in column.shown
+            is_had = naming.start > 0 and draft.linked.tokens[naming.start - 1].is_a("having")
+            is_sparse = bool(attribute.via) or column.cells.has_gaps or 0 in column.shown
             is_flag = column.kind == "yes/no"
-            if (is_flag and naming.strength > 0.6 and draft.linked.tokens[naming.start].text != "free") or (
-                is_sparse
-                and naming.strength >= SURE
-                and (denials or before in ("in", "with", "have", "has", "a", "any", "в", "с"))
+            if (is_flag and naming.strength > 0.6 and not draft.linked.tokens[naming.start].is_a("free_of")) or (
+                is_sparse and naming.strength >= SURE and (denials or is_had)
             ):
                 made = draft.naming(naming, flag=is_flag, has_any=not is_flag).reaching(attribute).taking(*denials[:1])
                 yield made.filtered(Filter(attribute, "has", negated=bool(denials)))

@@ -57,9 +57,7 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
         if typed:
             made = made.taking(*made.cues("degree"))
         for naming in namings:
-            is_a_state = (
-                naming.start > 1 and linked.tokens[naming.start - 1].text in ("in", "в") and not names_one(query)
-            )
+            is_a_state = naming.start > 1 and linked.tokens[naming.start - 1].is_a("in") and not names_one(query)
             if is_a_state and column.kind == "number" and not (asks or draft.cues("count", "sum", "avg", "extreme")):
                 continue  # "helmets in stock" asks for helmets
             yield (named := made.naming(naming, guessed_output=1 - naming.strength, range_echo=is_a_state and not asks))
@@ -78,7 +76,7 @@ def _is_echo(query: Query, attribute: Attribute) -> bool:
 
 def _further(draft: Draft, first: Naming) -> Iterator[Draft]:
     """ "The price and weight"."""
-    if first.end < draft.end and draft.linked.tokens[first.end].text in ("and", "и"):
+    if first.end < draft.end and draft.linked.tokens[first.end].is_a("and"):
         for column in draft.query.table.columns:
             for naming in draft.namings(column):
                 if naming.start > first.end and not draft.distance(first, naming) and naming.strength >= SURE:

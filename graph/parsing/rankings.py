@@ -6,13 +6,13 @@ from dataclasses import replace
 from graph.linking.cues import Cue
 from graph.linking.dimensions import fit, is_rank
 from graph.linking.names import SURE
+from graph.linking.tokens import is_inflected
 from graph.parsing.draft import Draft
 from graph.parsing.measures import measures, plain_measures
 from graph.query import Extreme
 from graph.tables import Attribute
 
 _MOST_PLACES = 100
-_OF_NUMBER = ("most", "least", "fewest", "more", "less", "fewer")
 
 
 def with_ranking(draft: Draft) -> Iterator[Draft]:
@@ -44,7 +44,7 @@ def _places(draft: Draft, cue: Cue) -> tuple[Draft, Extreme]:
             and not literal.unit
             and 1 <= literal.low <= _MOST_PLACES
         ):
-            top = 1 << literal.start - 1 if literal.start and tokens[literal.start - 1].text in ("top", "топ") else 0
+            top = 1 << literal.start - 1 if literal.start and tokens[literal.start - 1].is_a("top") else 0
             return draft.taking(literal, top), replace(shape, top=int(literal.low))
     return draft, shape
 
@@ -64,16 +64,14 @@ def _by_measure(draft: Draft, cue: Cue, shape: Extreme) -> Iterator[Draft]:
         )
         made = made.noting(most_of_dates=not cue.dimension and attribute.column.kind != "number")
         is_reversed |= (
-            is_rank(attribute.column)
-            and not cue.dimension
-            and draft.linked.tokens[cue.start].text in ("top", "highest", "lowest")
+            is_rank(attribute.column) and not cue.dimension and draft.linked.tokens[cue.start].is_a("best_rank")
         )
         yield made.asking(extreme=replace(shape, measure=attribute, highest=shape.highest != is_reversed))
     if cue.dimension:
         return
     if len(only := plain_measures(draft)) == 1:
         yield draft.asking(extreme=replace(shape, measure=only[0])).noting(implied_measure=1, faint_measure=0.5)
-    if not numbers and draft.linked.tokens[cue.end - 1].text not in _OF_NUMBER and draft.linked.text.isascii():
+    if not (numbers or draft.linked.tokens[cue.end - 1].is_a("of_number") or is_inflected(draft.linked.text)):
         return
     counted = draft.taking(*draft.cues("often"), *numbers)
     yield counted.asking(extreme=replace(shape, by="count")).noting(most_rows=1, most_often=bool(draft.cues("often")))
@@ -87,9 +85,7 @@ def _by_measure(draft: Draft, cue: Cue, shape: Extreme) -> Iterator[Draft]:
 def _by_order(draft: Draft, cue: Cue, shape: Extreme) -> Iterator[Draft]:
     table = draft.query.table
     dated = [column for column in table.columns if fit("time", column)]
-    is_listed = any(
-        token.text in ("listed", "list", "top", "bottom", "table", "chart") for token in draft.linked.tokens
-    )
+    is_listed = any(token.is_a("in_the_list") for token in draft.linked.tokens)
     for column in dated[:2]:
         made = draft.asking(extreme=replace(shape, measure=Attribute(column))).noting(
             by_date=1, listed_by_date=is_listed

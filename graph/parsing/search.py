@@ -74,7 +74,7 @@ class Search:
         ends = {
             end,
             *(one.end for one in linked.mentions),
-            *(n for n in range(end) if linked.tokens[n].text in ("has", "have")),
+            *(n for n in range(end) if linked.tokens[n].is_a("has")),
         }
         ends |= {n for n in range(1, end) if linked.tokens[n - 1].weight and n - 2 in {cue.start for cue in rankings}}
         anchors: list[Span] = [*linked.mentions, *linked.literals, *rankings, *linked.of("not")]

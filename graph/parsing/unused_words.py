@@ -8,7 +8,6 @@ from graph.parsing.asking import head
 from graph.parsing.draft import Draft
 from graph.tables import Attribute
 
-_STATES = ("available", "stock", "left", "allowed", "наличии")  # padding in a list, but the very point of a yes or no
 _RELATED = 0.38
 _OPERATIONS = (
     "count",
@@ -77,8 +76,8 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         is_hint &= all(output.column.kind == "text" for output in draft.query.outputs)
         is_year = any(one.is_year and one.start == n for one in linked.literals)
         return "number_hinted" if is_hint else "year_ignored" if is_year else "number_ignored", 1
-    if draft.query.aggregate == "exists" and token.text in _STATES and not _has_stock(draft):
-        return "unplaced", 1
+    if draft.query.aggregate == "exists" and token.is_a("states") and not _has_stock(draft):
+        return "unplaced", 1  # padding in a list, but the very point of a yes or no
     if token.weight <= LIGHT:
         return "padding", 1
     if any(one.start <= n < one.end and any(how >= SURE for _, how in one.choices.values()) for one in linked.mentions):
@@ -87,13 +86,12 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         return "column_ignored", 1
     if nearness >= _RELATED or (nearness >= POSSIBLE and token.weight < 1):
         return "absorbed", nearness
-    before, query = [other.text for other in linked.tokens[:n]], draft.query
+    before, query = linked.tokens[:n], draft.query
     is_of_rows = query.outputs in ((), (Attribute(query.table.key),)) and bool(query.filters or query.extreme)
     is_named = any(found.get(query.table.key, 0) >= SURE for found in linked.affinity[n + 1 : n + 3])
-    if is_of_rows and not is_named and n == head(draft) and before and before[-1] in ("which", "what", "many", "of"):
+    if is_of_rows and not is_named and n == head(draft) and before and before[-1].is_a("before_the_head"):
         return "rows_renamed", 1 - nearness  # "which opera", of a table whose column is "Title"
-    is_verb = token.weight < 1 or "through" in [other.text for other in linked.tokens[n + 1 : n + 2]]
-    is_verb |= n == draft.end - 1 and "did" in before
+    is_verb = token.weight < 1 or (n == draft.end - 1 and any(other.is_a("did") for other in before))
     return "verb_unplaced" if is_verb else "unplaced", 1 - nearness
 
 
