@@ -126,11 +126,70 @@ def test_the_openai_client(served, token):
     first = client.chat.completions.create(model=client.models.list().data[0].id, messages=history).choices[0].message
     assert "£1,150" in first.content
     history += [{"role": "assistant", "content": first.content}, {"role": "user", "content": "what does it weigh"}]
-    for _ in range(2):  # the second time the history is no longer known, as when a reply is asked for again
+    for _ in range(2):  # as when a reply is asked for again
         chunks = client.chat.completions.create(model="askwell", messages=history, stream=True)
         assert "10 kg" in "".join(chunk.choices[0].delta.content for chunk in chunks)
+    assert client.models.retrieve("askwell").id == "askwell"
+    with pytest.raises(openai.NotFoundError):
+        client.models.retrieve("other")
     with pytest.raises(openai.AuthenticationError):
         client.with_options(api_key="wrong").models.list()
+
+
+class Chatter:
+    """Someone in a client that sends no `user`."""
+
+    def __init__(self, api):
+        self.api, self.history = api, []
+
+    def __call__(self, content):
+        self.history.append({"role": "user", "content": content})
+        completion = self.api.post("/v1/chat/completions", json={"messages": self.history}).raise_for_status().json()
+        self.history.append(completion["choices"][0]["message"])
+        self.answer = completion["askwell"]
+        return self.answer["text"]
+
+    def edit(self, content):
+        del self.history[-2:]
+        return self(content)
+
+
+def test_people_with_equal_histories_each_have_their_own_form(served, api):
+    first, second = Chatter(api), Chatter(api)
+    for text in ("book a full service", "friday"):
+        assert first(text) == second(text)
+    first("Ada Typo")
+    first.edit("Ada Marsh")
+    second("Bo Fenwick")
+    assert "Marsh" not in second("07700 900222") + json.dumps(second.answer)
+    assert first("07700 900111") == first.edit("07700 900111")
+    forms = [line for line in askwell("forms", "--bot", served.folder).stdout.splitlines() if "api:site" in line]
+    assert [("Fenwick" in form, "900222" in form, "Marsh" in form, "900111" in form) for form in forms] == [
+        (True, True, False, False),
+        (False, False, True, True),
+    ]
+
+
+def test_an_erased_history_cannot_be_taken_up_again(api):
+    person = Chatter(api)
+    for text in ("my city is Whitby", "/forget"):
+        person(text)
+    assert "Whitby" not in person.edit("/profile")
+
+
+def test_a_file_part_is_read_or_refused(api):
+    data = base64.b64encode(b"# Trip\n\nThe ferry to Arran leaves at 9:45.").decode()
+    file = {"type": "file", "file": {"filename": "trip.md", "file_data": f"data:text/markdown;base64,{data}"}}
+    assert "9:45" in Chatter(api)([file, {"type": "text", "text": "when does the ferry leave?"}])
+    for part in ({"type": "file", "file": {"file_id": "file-1"}}, {"type": "video_url", "video_url": {"url": ""}}):
+        response = api.post("/v1/chat/completions", json={"messages": [{"role": "user", "content": [part]}]})
+        assert response.status_code == 422 and "file" in response.json()["message"]
+
+
+def test_open_webuis_own_prompts_are_not_logged(served, api):
+    prompt = "### Task:\nGive a title.\n<chat_history>\nUSER: any zeppelins?\nASSISTANT: No.\n</chat_history>"
+    assert json.loads(Chatter(api)(prompt))["title"] == "any zeppelins?"
+    assert "zeppelins" not in served.operator.read("/conversations")
 
 
 def test_metrics_count_turns(api):

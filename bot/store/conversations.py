@@ -97,6 +97,15 @@ def save(session: Session, address: Address, before: Stored, profile: Json, stat
     return added.inserted_primary_key[0]
 
 
+def start(session: Session, address: Address, like: Stored) -> None:
+    """A new conversation that stands where another stood. A known user keeps their own profile."""
+    if not session.get(User, address.user_id):
+        session.add(User(id=address.user_id, profile=like.profile or {}))
+        session.flush()
+    names = {"id": address.conversation_id, "user_id": address.user_id, "channel": address.channel}
+    session.add(Conversation(**names, chat=address.chat, state=like.state, version=like.version))
+
+
 def recent_replies(session: Session, address: Address) -> Sequence[Json]:
     """In the chat, to any of its members, the latest first. All of them were sent where this user could read them."""
     in_chat = select(Conversation.id).where(Conversation.channel == address.channel, Conversation.chat == address.chat)

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from bot.channels.http import ask, chat_completions, rasa
 from bot.channels.http.failures import UNAVAILABLE, failure
 from bot.channels.http.gate import Gate
+from bot.channels.http.histories import Histories
 from bot.channels.http.metrics import Metrics
 from bot.channels.http.turns import Turns
 from bot.channels.threads import TurnThreads
@@ -36,7 +37,7 @@ def make_app(
     app = FastAPI(title="Askwell", version=version("askwell"), docs_url=None, redoc_url=None)
     turns = Turns(bot.assistant, threads, bot.settings.messages_per_minute)
     app.add_middleware(Gate, Credentials(bot.database), is_from_telegram)
-    for routes in (ask.routes(turns), rasa.routes(bot, turns), chat_completions.routes(turns)):
+    for routes in (ask.routes(turns), rasa.routes(bot, turns), chat_completions.routes(turns, Histories(bot.database))):
         app.include_router(routes)
 
     @app.get("/healthz")
