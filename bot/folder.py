@@ -57,6 +57,26 @@ class BotFolder:
             found |= {f"{name}/{path}": file for path, file in files_in(self.path / name, ()).items()}
         return found
 
+    def own_files(self, restricted: Collection[str] = ()) -> dict[str, Path]:
+        """All that the operator wrote, but for the secrets."""
+        files = {
+            name: file.location for name, file in (self.knowledge_files(restricted) | self.dialogue_files()).items()
+        }
+        return files | {path.name: path for path in self.path.glob(SETTINGS_FILE)}
+
+    def make_folders(self, names: Collection[str]) -> None:
+        """In knowledge/. A restricted folder must exist even if it is empty."""
+        for place in map(self.place_of, names):
+            if not place.exists():
+                place.mkdir(parents=True, exist_ok=True)
+
+    def place_of(self, name: str) -> Path:
+        """Of a folder in knowledge/, whose name may be written in either case."""
+        place = self.knowledge
+        for part in Path(name).parts:
+            place = next((one for one in place.glob("*") if one.name.casefold() == part.casefold()), place / part)
+        return place
+
     def misnamed(self) -> list[str]:
         """Such as Knowledge/ or .env.txt, which are not read."""
         known = {*_FILES, *_FOLDERS, SETTINGS_FILE, ".env", "knowledge"}

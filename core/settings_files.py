@@ -27,14 +27,50 @@ def load_settings(folder: Path) -> Settings:
     try:
         source = EnvSettingsSource(Settings)
         source.env_vars = variables
-        return Settings(**written | source())
+        given = source()
+        # As with a real variable, .env adds to the restricted folders and lifts none.
+        if all(isinstance(one.get("restricted"), dict) for one in (written, given)):
+            given["restricted"] = written["restricted"] | given["restricted"]
+        return Settings(**written | given)
     except ValidationError as error:
-        first = error.errors()[0]
-        if len(first["loc"]) > 1 and first["loc"][1] in Settings.model_fields:
-            raise AskwellError(f"In {SETTINGS_FILE}, move {first['loc'][1]} above [{first['loc'][0]}].") from None
-        raise AskwellError(f"The setting {'.'.join(map(str, first['loc'][:2]))} is wrong: {first['msg']}.") from None
+        raise _explained(error) from None
     except ValueError as error:
         raise AskwellError(f"An ASKWELL_* variable or .env cannot be read: {error}.") from None
+
+
+class _WrittenSettings(Settings):
+    @classmethod
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        return (sources["init_settings"],)
+
+
+def written_settings(folder: Path) -> Settings:
+    """By askwell.toml alone."""
+    try:
+        return _WrittenSettings(**_read_file(folder / SETTINGS_FILE))
+    except ValidationError as error:
+        raise _explained(error) from None
+
+
+def rewritten_settings(folder: Path, changes: dict[str, Any]) -> str:
+    """The text of askwell.toml with these values, and its comments. None removes a setting."""
+    import tomlkit
+
+    path = folder / SETTINGS_FILE
+    document = tomlkit.parse(read_text(path) if path.exists() else "")
+    for name, value in changes.items():
+        if value is None:
+            document.pop(name, None)
+        else:
+            document[name] = value
+    return tomlkit.dumps(document)
+
+
+def _explained(error: ValidationError) -> AskwellError:
+    first = error.errors()[0]
+    if len(first["loc"]) > 1 and first["loc"][1] in Settings.model_fields:
+        return AskwellError(f"In {SETTINGS_FILE}, move {first['loc'][1]} above [{first['loc'][0]}].")
+    return AskwellError(f"The setting {'.'.join(map(str, first['loc'][:2]))} is wrong: {first['msg']}.")
 
 
 def _read_variables(path: Path) -> dict[str, str]:

@@ -30,7 +30,7 @@ def test_a_live_bot_is_backed_up_restored_in_place_and_moved(tmp_path, telegram,
         site.operator.submit(site.operator.group("kayaks"), kind="answer", answer="Only canoes.")
         assert askwell("backup", backup, "--bot", old).returncode == 0
         saved = contents(Database(old / ".askwell/askwell.db"))
-        telegram.ask(1, "/forget")
+        telegram.ask(1, "my city is Leeds")
         assert "--replace" in askwell("restore", backup, "--bot", old).stderr
         assert askwell("restore", backup, "--bot", old, "--replace").returncode == 0
         assert "Whitby" in telegram.ask(1, "/profile")["text"]
@@ -48,29 +48,25 @@ def test_a_live_bot_is_backed_up_restored_in_place_and_moved(tmp_path, telegram,
     moved.database.close()
 
 
-def test_a_restore_cannot_open_a_restricted_folder(tmp_path):
-    private = write(tmp_path / "a", {"askwell.toml": "[restricted]\nstaff = [1]", "knowledge/staff/pay.md": "Secret."})
-    askwell("backup", tmp_path / "a.zip", "--bot", private)
-    result = askwell("restore", tmp_path / "a.zip", "--bot", write(tmp_path / "b", FAQ), "--replace")
-    assert "restricts other folders" in result.stderr
-    assert not (tmp_path / "b/knowledge/staff").exists()
-
-
 def test_the_doctor_names_each_fault_and_its_remedy(tmp_path, telegram):
     reaching = {"ASKWELL_TELEGRAM_API": telegram.url, "ASKWELL_CACHE": str(tmp_path / "cache")}
     well = askwell("doctor", "--bot", write(tmp_path, FAQ), ASKWELL_TELEGRAM_TOKEN=TOKEN, **reaching)
     assert well.returncode == 0
     assert all(words in well.stdout for words in ("@test_bot", "askwell index", "askwell fetch"))
 
-    askwell("index", "--bot", write(tmp_path, {"knowledge/torn.pdf": "no"}))
+    customers = "name,phone,email\n" + "".join(f"Ann Lee{n},07700 90012{n},ann{n}@example.com\n" for n in range(9))
+    files = {"knowledge/torn.pdf": "no", "knowledge/customers.csv": customers, ".env": "ASKWELL_LLM_KEY=secret"}
+    askwell("index", "--bot", write(tmp_path, files))
+    (tmp_path / ".env").chmod(0o644)
     closed = f"postgresql://ada:hunter22@127.0.0.1:{free_port()}/bot"
     ill = askwell(
         "doctor", "--bot", tmp_path, ASKWELL_TELEGRAM_TOKEN="1:wrong", ASKWELL_DATABASE_URL=closed, **reaching
     )
     failures = [line for line in ill.stdout.splitlines() if line.startswith("FAIL")]
     assert ill.returncode == 1 and "hunter22" not in ill.stdout + ill.stderr
-    for failure, remedy in zip(failures, ("@BotFather", "ASKWELL_DATABASE_URL", "torn.pdf"), strict=True):
+    for failure, remedy in zip(failures, ("chmod 600", "@BotFather", "ASKWELL_DATABASE_URL", "torn.pdf"), strict=True):
         assert remedy in failure
+    assert "askwell publish customers.csv" in ill.stdout
 
 
 class Site(SimpleHTTPRequestHandler):

@@ -1,7 +1,10 @@
 """Checks that fetch nothing and index nothing."""
 
 import asyncio
+import os
+import shlex
 import shutil
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
@@ -10,6 +13,7 @@ from typing import Literal
 
 from bot.channels.printing import printable
 from bot.cli.opening import locate
+from bot.cli.publishing import held_back
 from bot.folder import BotFolder
 from bot.store.database import Database
 from bot.store.inbox import Inbox
@@ -68,6 +72,9 @@ def _files(folder: BotFolder, _settings: Settings) -> Iterator[Finding]:
     project = read_project(folder.path)
     yield "ok", f"The settings, {len(project.intents)} intents and {len(project.domain.forms)} forms are read."
     yield from (("note", notice) for notice in project.notices)
+    secrets = folder.path / ".env"
+    if os.name == "posix" and secrets.is_file() and secrets.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
+        yield "FAIL", f"Others on this machine can read the secrets in .env. Run: chmod 600 {shlex.quote(str(secrets))}"
     if shutil.disk_usage(folder.state()).free < _LEAST_FREE_BYTES:
         yield "FAIL", f"Under 500 MB are free for {folder.state()}. Make room, or set keep_media_days."
 
@@ -77,11 +84,16 @@ def _telegram(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:
         yield "note", "No token, so only HTTP is served. Get one from @BotFather, and set ASKWELL_TELEGRAM_TOKEN."
         return
     from bot.channels.telegram.connection import connect, webhook_problem
+    from bot.channels.telegram.downloads import NOT_SERVED, is_self_hosted
 
     connection = connect(settings)
     yield "ok", f"The token is that of @{connection.me.username}."
     if problem := asyncio.run(webhook_problem(connection.api, settings)):
         yield "FAIL", problem
+    if settings.telegram_files and not os.access(settings.telegram_files, os.R_OK | os.X_OK):
+        yield "FAIL", f"telegram_files is {settings.telegram_files}, which Askwell cannot read."
+    elif is_self_hosted(settings) and not settings.telegram_files:
+        yield "note", NOT_SERVED
 
 
 def _database(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
@@ -102,7 +114,7 @@ def _database(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
 
 
 def _index(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
-    found, indexed = scan(folder.knowledge, settings.restricted), Index(folder.state()).files()
+    found, indexed = scan(folder.knowledge, settings.restricted, settings.published), Index(folder.state()).files()
     current = [file for path, file in indexed.items() if path in found and found[path].stamp == file.stamp]
     if not found:
         yield "note", f"There are no files in {folder.knowledge}. Put documents, FAQ files or tables there."
@@ -111,6 +123,8 @@ def _index(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
     else:
         yield "ok", f"Files indexed: {sum(not file.problem for file in current)}."
     yield from (("FAIL", f"{file.path} is skipped: {file.problem}.") for file in current if file.problem)
+    yield from (("note", held_back(file.path)) for file in current if file.is_held)
+    yield from (("note", f"{file.path}: {notice}") for file in current for notice in file.notices.splitlines())
 
 
 def _models(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:

@@ -48,6 +48,26 @@ def index(bot: BotOption = None) -> None:
 
 
 @app.command()
+def publish(file: Annotated[str, typer.Argument(help="A file in knowledge/.")], bot: BotOption = None) -> None:
+    """Let everyone who may use the bot ask about a file of personal records."""
+    from bot.cli.publishing import publish_file
+
+    publish_file(bot, file)
+
+
+@app.command()
+def restrict(
+    file: Annotated[str, typer.Argument(help="A file in knowledge/.")],
+    bot: BotOption = None,
+    folder: Annotated[str | None, typer.Option(help="The restricted folder to move it to. Default: private.")] = None,
+) -> None:
+    """Move a file into a restricted folder. A new folder is seen by nobody."""
+    from bot.cli.publishing import restrict_file
+
+    restrict_file(bot, file, folder)
+
+
+@app.command()
 def chat(bot: BotOption = None, restricted: RestrictedOption = False) -> None:
     """Talk to the bot in the terminal."""
     from bot.cli.talk import hold_chat

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bot.cli.log_setup import start_logging
+from bot.cli.staging import settle_killed_restore
 from bot.folder import BotFolder
 from bot.store.database import Database
 from core.scope import PUBLIC, scopes_for
@@ -23,6 +24,7 @@ def tell(text: str) -> None:
 
 def locate(given: Path | None, *, is_service: bool = False) -> tuple[BotFolder, Settings]:
     folder = BotFolder.find(given)
+    settle_killed_restore(folder)
     settings = load_settings(folder.path)
     start_logging(settings, is_service=is_service)
     for notice in folder.misnamed():
@@ -45,12 +47,15 @@ def open_bot(
     *,
     is_patient: bool = False,
 ) -> "Bot":
+    from bot.cli.publishing import held_back
     from bot.wiring import build_bot  # commands that need only the database start sooner without it
 
     bot = build_bot(folder, settings, show_progress, log_to, is_patient=is_patient)
     for file in bot.knowledge.search.files.values():
         if file.problem:
             report(f"Skipped {file.path}: {file.problem}")
+        if file.is_held:
+            report(held_back(file.path))
     for notice in bot.project.notices:
         report(notice)
     return bot

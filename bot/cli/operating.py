@@ -100,6 +100,6 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite data and files that are there.")] = False,
 ) -> None:
     """Put a backup into a bot's folder and database, of either kind."""
-    from bot.cli.backups import restore_from
+    from bot.cli.restoring import restore_from
 
     restore_from(bot, file, replace)

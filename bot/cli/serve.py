@@ -13,6 +13,7 @@ from bot.channels.http.app import make_app
 from bot.channels.threads import TurnThreads
 from bot.cli.opening import locate, open_bot
 from bot.cli.running import until_stopped
+from bot.cli.staging import settle_killed_restore
 from bot.console.signing_in import ensure_an_operator
 from bot.review.housekeeping import Housekeeping
 from bot.store import mirror
@@ -53,6 +54,7 @@ def run_service(given: Path | None, takes_turns: bool) -> None:
             publish = mirror.Publisher(bot.database, folder, settings).publish
             publish()
             running.enter_context(repeating("Sharing the knowledge", 0.5, publish))
+        running.enter_context(repeating("Settling a killed restore", 2, partial(settle_killed_restore, folder)))
         running.enter_context(bot.watched())
         asyncio.run(_serve(bot, connection, listener, takes_turns))
 

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, Engine, Float, event, exc, inspect, literal_column, make_url, text
+from sqlalchemy import Connection, Engine, Float, StaticPool, event, exc, inspect, literal_column, make_url, text
 from sqlalchemy.engine import ExceptionContext
 from sqlmodel import Session, SQLModel, create_engine
 
@@ -29,18 +29,20 @@ _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT DO UPDATE
 _OPTIONS: dict[str, Any] = {
     "json_serializer": partial(json.dumps, ensure_ascii=False),
     "hide_parameters": True,  # they hold users' messages, and errors are logged
-    "max_overflow": 30,
 }
+_POOL: dict[str, Any] = {"max_overflow": 30}
 _MIGRATION_LOCK, _SERVICE_LOCK = 0x41534B01, 0x41534B02
 
 
 class Database:
-    def __init__(self, location: Path | str) -> None:
-        """A SQLite file, or a PostgreSQL URL."""
+    def __init__(self, location: Path | str | sqlite3.Connection) -> None:
+        """A SQLite file, a PostgreSQL URL, or the one connection to a file that has no name."""
         self.is_shared = isinstance(location, str)
         self.engine = _postgresql(location) if isinstance(location, str) else _sqlite(location)
         event.listen(self.engine, "handle_error", _as_programming_error, retval=True)
-        self.name = self.engine.url.set(drivername="postgresql", query={}) if self.is_shared else location
+        self.name: object = location if isinstance(location, Path) else "in the backup"
+        if self.is_shared:
+            self.name = self.engine.url.set(drivername="postgresql", query={})
         self._reading = self.engine.execution_options(isolation_level="AUTOCOMMIT") if self.is_shared else self.engine
         # SQLite makes a second writer sleep and poll; a lock hands over at once.
         self._writing: AbstractContextManager[Any] = nullcontext() if self.is_shared else threading.Lock()
@@ -48,7 +50,8 @@ class Database:
         seconds = "extract(epoch FROM now())" if self.is_shared else "((julianday('now') - 2440587.5) * 86400)"
         self.clock = literal_column(seconds, Float)
         try:
-            with nullcontext() if self.is_shared else FileLock(f"{location}.lock"), self.engine.begin() as connection:
+            opening = FileLock(f"{location}.lock") if isinstance(location, Path) else nullcontext()
+            with opening, self.engine.begin() as connection:
                 self._migrate(connection)
         except exc.DatabaseError as error:
             raise AskwellError(f"The database {self.name} cannot be opened: {cause(error)}") from None
@@ -98,7 +101,7 @@ class Database:
         is_new = not inspect(connection).has_table("alembic_version")
         revision = "" if is_new else connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
         if revision > REVISION:
-            raise AskwellError(f"{self.name} was written by a newer Askwell. Upgrade Askwell to open it.")
+            raise AskwellError(f"The database {self.name} was written by a newer Askwell. Upgrade Askwell to open it.")
         if revision == REVISION:
             return
         from alembic import command
@@ -125,17 +128,22 @@ def _as_programming_error(context: ExceptionContext) -> Exception | None:
     return None
 
 
-def _sqlite(path: Path) -> Engine:
+def _sqlite(location: Path | sqlite3.Connection) -> Engine:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise AskwellError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Askwell needs "
             f"{'.'.join(map(str, _OLDEST_SQLITE))} or later. Use a Python from uv, conda-forge or a newer system."
         )
-    engine = create_engine(f"sqlite:///{path}", connect_args={"timeout": 30}, **_OPTIONS)
+    if isinstance(location, Path):
+        journal = "WAL"
+        engine = create_engine(f"sqlite:///{location}", connect_args={"timeout": 30}, **_POOL, **_OPTIONS)
+    else:
+        journal = "MEMORY"
+        engine = create_engine("sqlite://", creator=lambda: location, poolclass=StaticPool, **_OPTIONS)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: Any) -> None:
-        for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in (f"journal_mode = {journal}", "foreign_keys = ON", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -146,7 +154,7 @@ def _postgresql(url: str) -> Engine:
     arguments = {"connect_timeout": 5, "options": "-c idle_in_transaction_session_timeout=10s -c timezone=UTC"}
     try:
         location = make_url(url).set(drivername="postgresql+psycopg")
-        return create_engine(location, connect_args=arguments, pool_pre_ping=True, **_OPTIONS)
+        return create_engine(location, connect_args=arguments, pool_pre_ping=True, **_POOL, **_OPTIONS)
     except (exc.ArgumentError, ValueError):
         raise AskwellError("ASKWELL_DATABASE_URL must look like postgresql://user:password@host/database.") from None
     except ImportError:

@@ -14,32 +14,49 @@ from bot.store.schema import Json, Mark, SharedFile
 from core import limits
 from core.scope import scope_of
 from core.settings import Settings
+from core.settings_files import SETTINGS_FILE, load_settings
 from retrieval.folder import Found
 
 # A worker must not admit other people than `serve` does, nor answer them differently.
 SHARED_SETTINGS = {
-    *"name language greeting examples contact min_confidence audience restricted operators_chat console_handoff".split()
+    *("name", "language", "greeting", "examples", "contact", "min_confidence"),
+    *("audience", "restricted", "published", "operators_chat", "console_handoff"),
 }
 _SETUP = "shared setup"
 
 
 class Publisher:
     def __init__(self, database: Database, folder: BotFolder, settings: Settings) -> None:
-        self._database, self._folder, self._restricted = database, folder, settings.restricted
+        self._database, self._folder = database, folder
         self._dialogue = folder.dialogue_files()  # as at the start, since that is when `serve` reads them
-        stamps = {path: file.stamp for path, file in self._dialogue.items()}
-        self._setup = {"settings": settings.model_dump(mode="json", include=SHARED_SETTINGS), "files": stamps}
+        self._at_start = self._settings = settings.model_dump(mode="json", include=SHARED_SETTINGS)
+        self._stamp = self._stamp_of_settings()
 
     def publish(self) -> None:
-        found, shared = self._folder.knowledge_files(self._restricted) | self._dialogue, _stamps(self._database)
+        found = self._folder.knowledge_files(self._settings["restricted"]) | self._dialogue
+        # After the walk: a file that it found in a new folder was moved there after the folder was restricted.
+        if (stamp := self._stamp_of_settings()) != self._stamp:
+            self._settings, self._stamp = self._as_the_indexer_has_them(load_settings(self._folder.path)), stamp
+            self.publish()
+            return
+        shared = _stamps(self._database)
         for path in shared.keys() - found.keys():
             self._replace(path, None)
         for path, file in found.items():
             if shared.get(path) != file.stamp:
                 self._replace(path, file)
-        if setup(self._database) != self._setup:
+        current = {"settings": self._settings, "files": {path: file.stamp for path, file in self._dialogue.items()}}
+        if setup(self._database) != current:
             with self._database.write() as session:
-                session.merge(Mark(name=_SETUP, value=json.dumps(self._setup)))
+                session.merge(Mark(name=_SETUP, value=json.dumps(current)))
+
+    def _as_the_indexer_has_them(self, written: Settings) -> Json:
+        """Publishing and restricting take effect at once. A new folder is open to nobody until `serve` restarts."""
+        added: Json = {name: [] for name in written.restricted if (self._folder.knowledge / name).exists()}
+        return self._at_start | {"restricted": added | self._at_start["restricted"], "published": written.published}
+
+    def _stamp_of_settings(self) -> list[str]:
+        return [Found.at(path).stamp for path in self._folder.path.glob(SETTINGS_FILE)]
 
     def _replace(self, path: str, file: Found | None) -> None:
         row = file and SharedFile(path=path, stamp=file.stamp, scope=file.scope, data=_content(file.location))
@@ -56,8 +73,7 @@ def setup(database: Database) -> Json | None:
 
 def fetch(database: Database, folder: BotFolder, restricted: Collection[str]) -> None:
     """Make the folder what was published. Workers on one machine share it."""
-    for name in ("", *restricted):
-        (folder.knowledge / name).mkdir(parents=True, exist_ok=True)
+    folder.make_folders(["", *restricted])
     record, unfinished = folder.state() / "stamps.json", folder.state() / "unfinished"
     with FileLock(folder.state() / "mirror.lock"):
         held = json.loads(record.read_bytes()) if record.exists() else {}

@@ -21,10 +21,10 @@ def record(session: Session, row: User | Operator | Credential) -> None:
     session.merge(Mark(name=_entry(row), value=""))
 
 
-def since_removed(live: Session, saved: Session, table: type[Removable]) -> list[Removable]:
-    """The backup's rows that have been removed from the live database."""
-    entries = set(live.exec(select(Mark.name).where(col(Mark.name).startswith(PREFIX))))
-    rows = saved.exec(select(table).execution_options(yield_per=1000)) if entries else ()
+def among(session: Session, table: type[Removable]) -> list[Removable]:
+    """The rows that are there although they were removed."""
+    entries = set(session.exec(select(Mark.name).where(col(Mark.name).startswith(PREFIX))))
+    rows = session.exec(select(table).execution_options(yield_per=1000)) if entries else ()
     return [row for row in rows if _entry(row) in entries]
 
 
