@@ -41,7 +41,7 @@ _LONGEST_COURTESY = 4
 
 
 def builtin_intent(text: str) -> Builtin | None:
-    plain = _plain(text)
+    plain = plain_words(text)
     if len(plain) > _LONGEST_PHRASE:
         return None
     if whole := _match(" ".join(plain) or text.strip()):
@@ -65,7 +65,7 @@ def _after_courtesy(text: str) -> int:
     found = list(WORD.finditer(text))
     for count in range(min(_LONGEST_COURTESY, len(found) - 1), 0, -1):
         end, start = found[count - 1].end(), found[count].start()
-        opening = builtin_phrases().get(" ".join(_plain(text[:end])))
+        opening = builtin_phrases().get(" ".join(plain_words(text[:end])))
         set_apart = bool(re.search(r"[,.!\n]", text[end:start]))
         # With no comma, only a plain hello comes off: "start date" and "good morning classes" are topics.
         is_hello = opening is Builtin.GREET and not re.search("start|morning|начать", text[:end].lower())
@@ -88,7 +88,7 @@ def _match(phrase: str) -> Builtin | None:
     return None
 
 
-def _plain(text: str) -> list[str]:
+def plain_words(text: str) -> list[str]:
     squeezed = re.sub(r"(\w)\1{2,}", r"\1", text)
     return [word.replace("'", "") for word in words(squeezed) if word not in _fillers()]
 
@@ -106,7 +106,7 @@ def _fillers() -> set[str]:
 @cache
 def builtin_phrases() -> dict[str, Builtin]:
     return {
-        " ".join(_plain(phrase)) or phrase.strip(): Builtin(name)
+        " ".join(plain_words(phrase)) or phrase.strip(): Builtin(name)
         for name, listed in _file()["phrases"].items()
         for phrase in re.split(r"[|\n]", listed.strip())
     }

@@ -1,7 +1,31 @@
 """What any intent recogniser returns, Askwell's own or a Rasa server."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
+
+from core.text.dates import Day
+
+
+@dataclass(frozen=True)
+class Money:
+    value: float
+    unit: str  # an ISO code
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A date and a time in one, as Duckling gives them."""
+
+    value: str
+    grain: str
+    type: str = "value"
+
+
+@dataclass(frozen=True)
+class Reported:
+    """What a Rasa server adds about an entity. Only its action server reads it."""
+
+    as_given: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -12,13 +36,17 @@ class Entity:
     end: int
     role: str | None = None
     group: str | None = None
-    additional_info: dict[str, Any] | None = None
+    detail: Day | Money | Moment | Reported | None = None
 
     def overlaps(self, other: "Entity") -> bool:
         return self.start < other.end and other.start < self.end
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+        """In Rasa's shape."""
+        fields = {name: value for name, value in vars(self).items() if value is not None and name != "detail"}
+        if isinstance(self.detail, Money | Moment):
+            return fields | {"additional_info": asdict(self.detail)}
+        return fields | ({"additional_info": self.detail.as_given} if isinstance(self.detail, Reported) else {})
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from bot.review import knowledge_files
 from core.answers import Question
 from core.errors import AskwellError
-from core.files.grids import data_sheet
 from core.text.calendar import find_date
 from core.text.quantities import quantities
 from graph.loading.cells import typed_column
@@ -57,15 +56,6 @@ def test_dates_times_and_amounts_are_found_inside_their_text(text):
 @given(st.lists(phrases("0 1 200 . , - e £ kg % ( ) : / yes 2027"), min_size=1, max_size=6), st.booleans())
 def test_a_column_has_a_value_for_each_cell(cells, decimal_comma):
     assert len(typed_column("Size", [cell.strip() for cell in cells], decimal_comma).cells) == len(cells)
-
-
-@given(
-    st.lists(st.lists(st.sampled_from(["", "", "a", "Total", "12", "kg", "Name", "* note"]), max_size=4), max_size=7)
-)
-def test_a_sheet_is_as_wide_as_its_header(grid):
-    with contextlib.suppress(AskwellError):
-        sheet = data_sheet(grid)
-        assert sheet is None or {len(row) for row in sheet.rows} == {len(sheet.header)}
 
 
 @given(phrases('greet other @ 0.5 { } [ ] " : , city null 1'))

@@ -33,6 +33,13 @@ def test_pieces_fit_and_keep_every_character(text, limit):
         ("what does привет mean", "en"),
         ("营业时间", "zh"),
         ("42", None),
+        ("im locked out of my room", "en"),
+        ("how do i fix e340", "en"),
+        ("chargeback fee", "en"),
+        ("кто ведет йогу", "ru"),
+        ("necesito ayuda", "es"),
+        ("скільки коштує доставка", "uk"),
+        ("wie viel kostet das", "de"),
     ],
 )
 def test_language(text, language):
@@ -45,6 +52,7 @@ def test_language(text, language):
         ("wat is the Delivry prise", "what is the Delivery prise"),
         ("доствка", "доставка"),
         ("cart", "cart"),
+        ("loos", "loos"),
         ("unrefundable", "unrefundable"),
     ],
 )

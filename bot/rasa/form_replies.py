@@ -1,6 +1,5 @@
 """A message that arrives while a form is waiting: its answer, a correction, a question, or another request."""
 
-import re
 from collections.abc import Callable
 
 from bot.rasa.corrections import correction
@@ -8,19 +7,13 @@ from bot.rasa.filling import fill_from_reply, fill_outside_form
 from bot.rasa.responses import respond
 from bot.rasa.script_run import ScriptRun
 from bot.rasa.slot_types import complaint, takes_any_text
+from bot.rasa.wordings import asks, gives_up
 from bot.skills.questions import Questions
 from bot.turn.exchange import Reply
 from bot.turn.turn import Turn, joined
-from core.text.words import words
 from nlu.builtin import Builtin
-from nlu.followups.ellipsis import is_elliptical
-from nlu.question import is_question
 
 _SURELY_A_REQUEST = 0.8  # likeness to an example
-_PROPOSAL = re.compile(r"(?:(?:how|what) about|maybe|(?:can|could) (?:we|you|i) (?:do|make it|come)|может|давайте)\b")
-_AROUND_A_VALUE = frozenset(
-    "is would does and on at the a an for be ok okay fine possible work instead please а можно в во на подойдет".split()
-)
 
 
 class FormReplies:
@@ -36,13 +29,13 @@ class FormReplies:
         run.hear()
         prediction = run.requested()
         is_expected = bool(prediction and prediction.knows_form)
-        if turn.builtin is Builtin.CANCEL and not is_expected:
+        if gives_up(tracker) and not is_expected:
             forms.cancel()
             return turn.reply(respond(tracker, "utter_cancelled").get("text") or turn.say("form_cancelled"))
         is_aside = turn.builtin not in (None, Builtin.AFFIRM, Builtin.DENY)
         if not prediction and is_aside and (aside := self._aside(turn)):
             return _resumed(run, aside)
-        if not prediction and not takes_any_text(slot) and _asks(turn):
+        if not prediction and not takes_any_text(slot) and asks(turn):
             return _resumed(run, self._questions.answer(turn, turn.text))
         is_another_request = prediction is not None and (
             prediction.action != form or turn.parse.likeness >= _SURELY_A_REQUEST
@@ -66,13 +59,3 @@ def _resumed(run: ScriptRun, interruption: Reply) -> Reply:
     run.tracker.script.trail.pop()  # rules and stories need not know of the interruption
     run.forms.ask_next()
     return joined(interruption, run.reply())
-
-
-def _asks(turn: Turn) -> bool:
-    """ "Friday?" and "how about Friday?" offer a value; "are you open on Friday?" asks something."""
-    rest = turn.text
-    for entity in turn.parse.entities:
-        rest = rest.replace(turn.text[entity.start : entity.end], "")
-    is_a_value = turn.parse.entities and (_PROPOSAL.match(rest.lower()) or _AROUND_A_VALUE.issuperset(words(rest)))
-    follows_up = is_elliptical(turn.text) and turn.state.last_source
-    return not turn.text.startswith("/") and bool(follows_up or is_question(turn.text)) and not is_a_value

@@ -8,13 +8,13 @@ from bot.rasa.filling import Filling, fill_on_activation
 from bot.rasa.responses import Speech, respond, shown
 from bot.rasa.slot_types import complaint, expected_entity
 from bot.rasa.tracker import Event, Tracker, form_event, slot_event
+from core.text import packs
 from nlu.builtin import Builtin
 from nlu.entities.builtin import EMAIL, PHONE
 from nlu.facts import fact_key
 from nlu.rasa.domain import REQUESTED_SLOT, Slot
 
 _REMEMBERED = {"name", "city", "email", "phone", "address", "plan"}
-_ABOUT_THE_USER = {"", "user", "customer", "client", "contact", "your", "full", "home"}
 
 
 class Forms:
@@ -47,14 +47,16 @@ class Forms:
                 self._ask(next(iter(offered)))
                 return True
             filling = Filling(offered)
+        # Saying it again confirms it too.
+        filling.doubtful = {
+            n: key for n, key in filling.doubtful.items() if tracker.script.offered.get(n) != filling.values[n]
+        }
         wanted = {*tracker.required, tracker.requested}
         events = self._validated(filling)
         changed = {event["name"] for event in events if event["event"] == "slot"}
         # A validator may extract slots itself, or set the same ones again on every call.
         news = {e["name"] for e in events if e["event"] == "slot" and e["value"] != tracker.get(e["name"])}
-        if not (
-            wanted & (news | (changed & filling.values.keys())) or wanted & {slot.name for slot in filling.invalid}
-        ):
+        if not wanted & {*news, *(changed & filling.values.keys()), *filling.invalid, *filling.doubtful}:
             return False
         assert tracker.script.form
         tracker.begin("action", tracker.script.form)
@@ -87,24 +89,59 @@ class Forms:
         lines = [f"• {self._label(name)}: {self._worded(value)}" for name, value in slots.items()]
         return "\n".join([self._turn.say("form_finished"), *lines])
 
+    def complain(self, filling: Filling) -> None:
+        for name, key in filling.invalid.items():
+            if name in self._tracker.required or not self._tracker.script.form:
+                self._speech.say(self._turn.say(key) if key else complaint(self._domain.slot(name), self._turn.say))
+
+    def queries(self, filling: Filling) -> bool:
+        """Ask whether doubtful values were meant. They wait in `offered`, where a "yes" finds them."""
+        script = self._tracker.script
+        held = {name: filling.values[name] for name in (filling.doubtful if script.form else filling.values)}
+        if not filling.doubtful or (not script.form and script.offered == held):
+            script.offered = script.offered if script.form else {}
+            return False
+        script.offered = held
+        question = self._turn.say(next(iter(filling.doubtful.values())), value=held[next(iter(filling.doubtful))])
+        self._speech.add({"text": question, "buttons": self._yes_and_no()})
+        return True
+
+    def announce_changes(self, before: dict[str, Any]) -> None:
+        for name, old in before.items():
+            if None not in (old, value := self._tracker.get(name)) and old != value:
+                self._speech.say(self._turn.say("form_changed", slot=self._label(name), value=self._worded(value)))
+
+    def set_aside(self, form: str) -> dict[str, Any]:
+        """A finished form's slots, as they are stored. The profile learns from them, and no other form will."""
+        tracker, required = self._tracker, self._domain.forms[form].slots
+        slots = {name: tracker.get(name) for name in required}
+        for name, value in slots.items():
+            if isinstance(value, str) and (key := _profile_key(self._domain.slot(name))):
+                self._turn.profile.remember(key, value)
+        tracker.script.spent = list(dict.fromkeys([*tracker.script.spent, *required]))
+        return json.loads(json.dumps(slots))
+
     def _validated(self, filling: Filling) -> list[Event]:
-        candidates = [slot_event(name, value) for name, value in filling.values.items()]
+        candidates = [slot_event(name, value) for name, value in filling.values.items() if name not in filling.doubtful]
         validator = f"validate_{self._tracker.script.form}"
         if validator not in self._domain.actions:
             return candidates
         return candidates + (self._server.call(validator, self._tracker, self._speech, candidates) or [])
 
     def _advance(self, filling: Filling, events: list[Event]) -> None:
-        tracker, form, say = self._tracker, self._tracker.script.form, self._turn.say
+        tracker, form = self._tracker, self._tracker.script.form
         tracker.turn.trace.setdefault("actions", []).append(form)
         before = {name: tracker.get(name) for name in tracker.required if name in filling.values and tracker.requested}
         steered = [event["value"] for event in events if event.get("name") == REQUESTED_SLOT]
         tracker.apply([{"event": "action", "name": form}, *(e for e in events if e.get("name") != REQUESTED_SLOT)])
-        self._speech.texts += [complaint(slot, say) for slot in filling.invalid if slot.name in tracker.required]
-        for name, old in before.items():
-            if None not in (old, value := tracker.get(name)) and old != value:
-                self._speech.texts.append(say("form_changed", slot=self._label(name), value=self._worded(value)))
+        self.complain(filling)
+        self.announce_changes(before)
         if tracker.script.form != form:
+            return
+        # A start that was moved past the end leaves the end to be asked again.
+        tracker.apply(slot_event(name, None) for name, key in filling.invalid.items() if key == "invalid_order")
+        if self.queries(filling):
+            tracker.apply([slot_event(REQUESTED_SLOT, next(iter(filling.doubtful)))])
             return
         if steered and steered[-1] is None:
             self._finish()
@@ -125,17 +162,11 @@ class Forms:
         self._speech.add(question | {"buttons": question.get("buttons") or choices})
 
     def _finish(self) -> None:
-        tracker, required = self._tracker, self._tracker.required
-        assert tracker.script.form
-        slots = {name: tracker.get(name) for name in required}
+        tracker, form = self._tracker, str(self._tracker.script.form)
         # A validator ends a form early to abandon it as well as to skip slots; what was given is kept either way.
-        self._turn.finished_forms.append((tracker.script.form, json.loads(json.dumps(slots))))
-        for name, value in slots.items():
-            if isinstance(value, str) and (key := _profile_key(self._domain.slot(name))):
-                self._turn.profile.remember(key, value)
-        tracker.script.just_finished = tracker.script.form
+        self._turn.finished_forms.append((form, self.set_aside(form)))
+        tracker.script.just_finished = form
         tracker.apply([slot_event(REQUESTED_SLOT, None), form_event(None)])
-        tracker.script.spent = list(dict.fromkeys([*tracker.script.spent, *required]))
 
     def _yes_and_no(self) -> list[dict[str, str]]:
         return [{"title": self._turn.say(key)} for key in ("yes", "no")]
@@ -151,4 +182,8 @@ def _profile_key(slot: Slot) -> str:
     """The fact about the user that a slot holds, if any: `customer_name` does, and `pet_name` does not."""
     owner, _, noun = slot.name.lower().replace("-", "_").removesuffix("_number").rpartition("_")
     key = {EMAIL: "email", PHONE: "phone"}.get(expected_entity(slot) or "") or fact_key(noun)
-    return key if key in _REMEMBERED and (owner in _ABOUT_THE_USER or fact_key(owner) == key) else ""
+    return (
+        key
+        if key in _REMEMBERED and (not owner or owner in packs.listed("slots.users_own") or fact_key(owner) == key)
+        else ""
+    )

@@ -1,18 +1,13 @@
 """What a slot's mappings find in the message, as Rasa defines them."""
 
-import re
 from typing import Any
 
-from bot.rasa.slot_types import expected_entity
+from bot.rasa.slot_types import expected_entity, named_choices
 from bot.rasa.tracker import Tracker
-from nlu.entities.builtin import NUMBER, builtin_kind
-from nlu.parse import Entity
+from bot.rasa.wordings import meant
+from nlu.entities.builtin import DATE, NUMBER, TIME, builtin_entities, builtin_kind
+from nlu.parse import Entity, Moment, Reported
 from nlu.rasa.domain import Mapping, Slot
-
-_RULED_OUT = re.compile(
-    r"\b(?:not|except|(?:any\w*|day|time) but|instead of|rather than|не|кроме|вместо)(?: on| at| в| на)? $",
-    re.IGNORECASE,
-)
 
 
 def mappings_of(slot: Slot) -> tuple[Mapping, ...]:
@@ -35,9 +30,22 @@ def applies(tracker: Tracker, mapping: Mapping) -> bool:
 
 
 def offered_entities(tracker: Tracker) -> list[Entity]:
-    """All but the Friday of "not Friday"."""
-    turn = tracker.turn
-    return [entity for entity in turn.parse.entities if not _RULED_OUT.search(turn.text[: entity.start])]
+    """What the message offers. The kind of value that a form asked for is read more freely."""
+    turn, asked = tracker.turn, tracker.domain.slot(tracker.requested or "")
+    entities, kind = list(turn.parse.entities), expected_entity(asked)
+    if turn.text.startswith("/"):
+        return entities
+    if kind and not any(isinstance(entity.detail, Moment | Reported) for entity in entities):
+        for found in builtin_entities(turn.text, turn.now.date(), language=turn.say.language, expected=kind):
+            rivals = [entity for entity in entities if entity.overlaps(found)]
+            if found.entity == kind and all(builtin_kind(one.entity) != kind or one.end < found.end for one in rivals):
+                entities = [*(entity for entity in entities if entity not in rivals), found]
+    return meant(turn.text, sorted(entities, key=lambda entity: entity.start))
+
+
+def chosen(tracker: Tracker, slot: Slot) -> list[Entity]:
+    """The slot's listed values that the message names, and does not rule out."""
+    return meant(tracker.turn.text, named_choices(slot, tracker.turn.text)) if slot.type == "categorical" else []
 
 
 def entities_for(mapping: Mapping, entities: list[Entity]) -> list[Entity]:
@@ -50,5 +58,6 @@ def value_of(slot: Slot, entities: list[Entity]) -> Any:
     values = [entity.value for entity in entities]
     if slot.type == "list":
         return values or None
-    is_unclear = len(values) > 1 and entities[0].entity == NUMBER  # "2 adults and 3 children"
+    # "Friday or Saturday", "2 adults and 3 children"
+    is_unclear = len(set(map(str, values))) > 1 and builtin_kind(entities[0].entity) in (NUMBER, DATE, TIME)
     return values[-1] if values and not is_unclear else None

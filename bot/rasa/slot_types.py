@@ -1,14 +1,17 @@
 """What a slot accepts."""
 
-import re
 from typing import Any
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-from core.text.words import words
+from core.text import packs
+from core.text.calendar import leftmost
+from core.text.words import WORD, fold, is_negated, stem, words
 from generation.catalogue import Catalogue
 from nlu.builtin import Builtin, builtin_intent
 from nlu.entities import builtin
+from nlu.parse import Entity
 from nlu.rasa.domain import Slot
 
 _COMPLAINTS = {
@@ -19,9 +22,6 @@ _COMPLAINTS = {
     builtin.EMAIL: "invalid_email",
     builtin.PHONE: "invalid_phone",
 }
-_OPEN_TEXT = re.compile(
-    "question|query|message|problem|issue|descri|comment|feedback|detail|note|reason|complaint|subject|вопрос|сообщен"
-)
 
 
 def expected_entity(slot: Slot) -> str | None:
@@ -34,7 +34,24 @@ def expected_entity(slot: Slot) -> str | None:
 def takes_any_text(slot: Slot) -> bool:
     """A slot such as `problem`, whose value may well be a question."""
     by_text = not slot.mappings or any(mapping.type == "from_text" for mapping in slot.mappings)
-    return by_text and bool(_OPEN_TEXT.search(slot.name.lower()))
+    return by_text and bool(packs.pattern("slots.open_text").search(builtin.name_in_words(slot.name)))
+
+
+def is_of_the_past(slot: Slot) -> bool:
+    """A slot such as `purchase_date`."""
+    return bool(packs.pattern("slots.past").search(builtin.name_in_words(slot.name)))
+
+
+def named_choices(slot: Slot, text: str) -> list[Entity]:
+    """Where a text names a listed value, in any inflection. Of "gel" and "gel nails" only the longer counts."""
+    said = list(WORD.finditer(fold(text)))
+    stems, found = [stem(word[0]) for word in said], []
+    for choice in slot.choices:
+        wanted = list(map(stem, words(str(choice))))
+        places = (n for n in range(len(said)) if wanted and stems[n : n + len(wanted)] == wanted)
+        found += [Entity(slot.name, choice, said[n].start(), said[n + len(wanted) - 1].end()) for n in places]
+    # "Train" and "training" have one stem, so the value that was written as it is listed comes first.
+    return leftmost(sorted(found, key=lambda one: words(text[one.start : one.end]) != words(str(one.value))))
 
 
 def typed(slot: Slot, value: Any) -> Any:
@@ -60,15 +77,16 @@ def complaint(slot: Slot, say: Catalogue) -> str:
 
 
 def _choice(slot: Slot, text: str) -> Any:
-    said, choices = " ".join(words(text)), {" ".join(words(str(choice))): choice for choice in slot.choices}
-    named = [name for name in choices if f" {name} " in f" {said} "]
-    named = [name for name in named if not any(name != other and name in other for other in named)]
-    if re.search(r"\b(?:not|не)\b", said) and said not in choices:
-        return None
-    if named:
-        return choices[named[0]] if len(named) == 1 else None
-    near = process.extractOne(said, list(choices), scorer=fuzz.ratio, score_cutoff=80)
-    return choices[near[0]] if near else None
+    """The value itself, or one with a slip of the finger."""
+    said, choices = " ".join(words(text)), {"".join(words(str(choice))): choice for choice in slot.choices}
+    exact = next((choice for choice in slot.choices if str(choice) == text), choices.get(said.replace(" ", "")))
+    if exact is not None:
+        return exact
+    if len(named := {one.value for one in named_choices(slot, text)}) == 1 and not is_negated(text):
+        return named.pop()
+    is_a_slip = said.replace(" ", "").isalpha() and len(said) > 3  # "size 42" is not "size 43", nor "XS" "XL"
+    near = process.extract(said.replace(" ", ""), list(choices), scorer=OSA.distance, score_cutoff=1 + len(said) // 8)
+    return choices[near[0][0]] if is_a_slip and len(near) == 1 else None
 
 
 def _in_range(slot: Slot, value: Any) -> float | None:

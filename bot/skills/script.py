@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.rasa.actions import ActionFailedError, ActionServer
-from bot.rasa.corrections import correction
+from bot.rasa.amending import amend, amendment
 from bot.rasa.filling import fill_outside_form
 from bot.rasa.form_replies import FormReplies
 from bot.rasa.policy import Policy
@@ -15,7 +15,6 @@ from bot.skills.arbiter import Arbiter
 from bot.skills.questions import Questions
 from bot.turn.exchange import Reply
 from bot.turn.turn import Turn, joined
-from nlu.facts import stated_fact
 from nlu.question import is_question
 from nlu.rasa.project import RASA_INTENTS, Project
 
@@ -67,7 +66,10 @@ class ScriptSkill:
     def _direct(self, run: ScriptRun, turn: Turn) -> Reply | None:
         tracker = run.tracker
         self._open_session(run)
-        finished, tracker.script.just_finished = tracker.script.just_finished, None
+        if filling := amendment(tracker):
+            return amend(run, filling)
+        if not turn.builtin:
+            tracker.script.just_finished = None
         if turn.parse.intent and self._arbiter.overrules_intent(turn):
             turn.parse = replace(turn.parse, intent=None)
         tracker.intent = self._intent(turn)
@@ -78,9 +80,6 @@ class ScriptSkill:
             return self._questions.decline(turn, "paused")
         if tracker.script.form:
             return self._in_form(run, turn)
-        form = tracker.domain.forms.get(finished or "")
-        if form and correction(tracker, form.slots) and not stated_fact(turn.text):
-            return self._questions.decline(turn, "form_already_sent")
         return self._outside_forms(run, turn)
 
     def _open_session(self, run: ScriptRun) -> None:

@@ -2,10 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
+from string import Template
 from typing import Any
 
 import data
+
+DEFAULT = "en"  # of a text that shows no other language, and of the messages that a pack lacks
 
 _FOLDER = data.FOLDER / "languages"
 _NOTHING = "(?!)"
@@ -13,7 +17,8 @@ _NOTHING = "(?!)"
 
 @cache
 def languages() -> tuple[str, ...]:
-    return tuple(sorted(folder.name for folder in _FOLDER.iterdir() if folder.is_dir()))
+    codes = (folder.name for folder in _FOLDER.iterdir() if folder.is_dir())
+    return tuple(sorted(codes, key=lambda code: (code != DEFAULT, code)))
 
 
 def messages(language: str) -> dict[str, str]:
@@ -45,3 +50,31 @@ def listed(key: str, language: str | None = None) -> frozenset[str]:
 def pattern(key: str, language: str | None = None) -> re.Pattern[str]:
     """A regular expression that ignores case."""
     return re.compile("|".join(f"(?:{one})" for one in entries(key, language)) or _NOTHING, re.IGNORECASE)
+
+
+@cache
+def table(key: str, language: str | None = None) -> dict[str, Any]:
+    """Tables joined into one. Where two packs have the same entry, the default language's holds."""
+    return {name: value for one in reversed(entries(key, language)) for name, value in one.items()}
+
+
+@cache
+def named_patterns(key: str, language: str | None = None) -> dict[str, re.Pattern[str]]:
+    """A table of regular expressions, with the packs' entries of one name as alternatives."""
+    tables = entries(key, language)
+    return {
+        name: re.compile("|".join(f"(?:{one[name]})" for one in tables if name in one), re.IGNORECASE)
+        for name in dict.fromkeys(name for one in tables for name in one)
+    }
+
+
+@cache
+def patterns(key: str, language: str | None = None, **blanks: str) -> tuple[re.Pattern[str], ...]:
+    """Lists of regular expressions, kept apart so that each may name its groups. `$day` is the blank `day`."""
+    written = (one for entry in entries(key, language) for one in ([entry] if isinstance(entry, str) else entry))
+    return tuple(re.compile(Template(one).safe_substitute(blanks), re.IGNORECASE) for one in written)
+
+
+def any_of(choices: Iterable[str]) -> str:
+    """The longest first, so that "twenty-one" is not read as "twenty"."""
+    return f"(?:{'|'.join(sorted(choices, key=len, reverse=True)) or _NOTHING})"

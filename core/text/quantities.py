@@ -3,32 +3,22 @@
 import re
 from dataclasses import dataclass
 
+from core.text import packs
 from core.text.words import fold, stem
 
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-NUMBER_WORDS = (
-    {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
-    | {word: 10 * n for n, word in enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2)}
-    | {
-        word: n
-        for n, forms in enumerate(
-            """ноль,один одна одно одного одну одной,два две двух двое двоих,три трех трое троих,
-            четыре четырех четверо четверых,пять пяти пятеро пятерых,шесть шести шестеро шестерых,семь семи,
-            восемь восьми,девять девяти,десять десяти,одиннадцать,двенадцать,тринадцать,четырнадцать,пятнадцать,
-            шестнадцать,семнадцать,восемнадцать,девятнадцать,двадцать""".split(",")
-        )
-        for word in forms.split()
-    }
-    | {word: 10 * n for n, word in enumerate("тридцать сорок пятьдесят шестьдесят семьдесят".split(), 3)}
-    | {"восемьдесят": 80, "девяносто": 90, "сто": 100, "двести": 200, "триста": 300, "пятьсот": 500}
-)
+ALL_NUMBER_WORDS = {
+    word: int(value) for table in packs.entries("numerals.words") for value in table for word in table[value].split()
+}
+# Less those that mean something else in another language, as the Spanish for eleven does.
+NUMBER_WORDS = {word: n for word, n in ALL_NUMBER_WORDS.items() if word not in packs.listed("numerals.lookalikes")}
 DIGITS = r"\d{1,3}(?:[ \u00a0,]\d{3})+(?!\d)(?:[.,]\d{1,2}(?!\d))?|\d+(?:[.,]\d+)?"
 CURRENCY_SIGNS = {"$": "USD", "£": "GBP", "€": "EUR", "₽": "RUB", "₹": "INR", "¥": "JPY"}
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
+_BEFORE_A_UNIT = packs.pattern("numerals.before_a_unit").pattern
 _QUANTITY = re.compile(
     r"(?P<clock>\b\d{1,2}(?::\d\d)?(?= ?[ap]\.?m\b)|\b\d{1,2}:\d\d)(?: ?(?P<half>[ap])\.?m\b)?"
     rf"|(?P<sign>{_SIGN} ?)?(?<!\w)(?P<number>{DIGITS}|(?:{'|'.join(NUMBER_WORDS)})\b)"
-    rf"(?(sign)|[ -]?(?:(?:working|business|calendar|рабоч\w+|календарн\w+) )?(?P<unit>%|{_SIGN}|[^\W\d]+)?)"
+    rf"(?(sign)|[ -]?(?:(?:{_BEFORE_A_UNIT}) )?(?P<unit>%|{_SIGN}|[^\W\d]+)?)"
 )
 
 
@@ -42,8 +32,8 @@ class Quantity:
 
 def number_value(written: str) -> float:
     """A comma before exactly three digits groups thousands; any other is a decimal mark."""
-    if written in NUMBER_WORDS:
-        return NUMBER_WORDS[written]
+    if written in ALL_NUMBER_WORDS:
+        return ALL_NUMBER_WORDS[written]
     return float(re.sub(r"[ \u00a0,](?=\d{3}(?!\d))", "", written).replace(",", "."))
 
 

@@ -1,13 +1,13 @@
 import re
 import zlib
 
+from core.text import packs
+
 Span = tuple[int, int]
 
-_BOUNDARY = re.compile(r"""(?P<stop>[.!?…]+["'”»)\]]*)[ \t]+(?=["'“«(\[]?\w)|(?P<wide>[。！？]+[”」]?)|\n""")
+_BOUNDARY = re.compile(r"""(?P<stop>[.!?…]+["'”»)\]]*)[ \t]+(?=["'“«¿¡(\[]?\w)|(?P<wide>[。！？]+[”」]?)|\n""")
 _ABBREVIATION = re.compile(
-    r"""(?:(?<![\w°'’])(?:[^\W\d]|mr|mrs|ms|dr|prof|st|no|vs|approx|fig|ext|tel|gen|col|lt|art|jr|sr|mt|inc|ltd|co
-    |ул|пр|просп|пер|стр|корп|кв|тел|им|см|рис|ст|напр|доб|оф)|^\s*\d{1,2})$""",
-    re.IGNORECASE | re.VERBOSE,
+    rf"(?:(?<![\w°'’])(?:[^\W\d]|{packs.any_of(packs.listed('words.abbreviations'))})|^\s*\d{{1,2}})$", re.IGNORECASE
 )
 
 

@@ -2,10 +2,9 @@
 
 import re
 
-_MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя"
-    r"|дек)[a-zа-я]*\.?"
-)
+from core.text import packs
+
+_MONTH = rf"{packs.any_of(month for months in packs.entries('dates.months') for month in months)}\.?"
 _DAY, _YEAR = r"(?:[0-2]?\d|3[01])", r"(?:(?:19|20)\d\d|\d\d(?![\d:]))"
 
 DATE = re.compile(
@@ -19,8 +18,9 @@ MONEY = re.compile(
     r"|[$£€₽¥] ?\d[\d,]*"
 )
 PHONE = re.compile(r"(?<![\w/.])[+(]*\d[\d ()-]{7,16}\d")
-EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+# The lookbehinds keep it linear.
+EMAIL = re.compile(r"(?<![\w.+-])(?<!\w')[\w.+-]+(?:'[\w.+-]+)?@[\w-]+(?:\.[\w-]+)+")
 CODE = re.compile(
-    r"\b(?:[A-Za-z]{1,5}[-_]?\d+[A-Za-z]?|0x[\dA-Fa-f]+|[A-Z]+(?:_[A-Z]+)+)\b|(?<=[Ee]rror )\d+|(?<=шибка )\d+"
-    r"|(?<=[Cc]ode )\d+"
+    r"\b(?:[A-Za-z]{1,5}[-_]?\d+[A-Za-z]?|0x[\dA-Fa-f]+|[A-Z]+(?:_[A-Z]+)+)\b"
+    + "".join(rf"|(?i:(?<={word} ))\d+" for word in sorted(packs.listed("words.before_a_code")))
 )

@@ -5,16 +5,12 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.text.frequency import RARE, common_words, zipf
-from core.text.words import CYRILLIC, WORD, fold, stem
+from core.text import packs
+from core.text.frequency import RARE, common_words, word_language, zipf
+from core.text.words import WORD, fold, is_inflected, stem
 
-# Chat spellings are too common to look like slips.
-_SHORTHAND = {
-    "u": "you", "ur": "your", "r": "are", "wat": "what", "wht": "what", "whats": "what is", "wen": "when",
-    "wher": "where", "wich": "which", "hw": "how", "teh": "the",
-    "скока": "сколько", "скоко": "сколько", "че": "что", "шо": "что",
-}  # fmt: skip
-_CORRECTABLE = re.compile("[a-z]{4,}|[а-я]{4,}")
+_SHORTHAND = packs.table("words.shorthand")
+_CORRECTABLE = re.compile("|".join(f"[{letters}]{{4,}}" for letters in packs.entries("words.letters")))
 _EVERYDAY_WORDS = 2500
 
 
@@ -47,17 +43,22 @@ class Speller:
     def _nearest(self, word: str) -> str:
         if word in _SHORTHAND and word not in self._known:
             return _SHORTHAND[word]
-        if word in self._known or not _CORRECTABLE.fullmatch(word) or zipf(word) > RARE:
+        if word in self._known or not _CORRECTABLE.fullmatch(word) or _is_a_word(word):
             return word
-        everyday = _everyday("ru" if CYRILLIC.match(word) else "en")
+        everyday = _everyday(word_language(word))
         for choices, edits in ((self._choices, 1), (everyday, 1), (self._choices, 2 if len(word) > 8 else 0)):
             near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=10) if edits else []
             # People seldom miss the first letter, and prefixes turn a word into its opposite.
             found = [choice for choice, _, _ in near if choice[0] == word[0] or sorted(choice) == sorted(word)]
             if found:
-                same_word = any(stem(choice) == stem(word) for choice in found) and CYRILLIC.match(word)
+                same_word = any(stem(choice) == stem(word) for choice in found) and is_inflected(word)
                 return word if same_word else max(found, key=zipf)
         return word
+
+
+def _is_a_word(word: str) -> bool:
+    """The lists lack the rarer forms of a word, such as "loos"."""
+    return zipf(word) > RARE or (word.endswith("s") and word[:-1] == stem(word) and zipf(word[:-1]) > RARE)
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from core.text.words import CYRILLIC, WORD, fold, stem
+from core.text.words import WORD, fold, is_inflected, stem
 from nlu.parse import Entity
 from nlu.rasa.training import TrainingData
 
@@ -40,5 +40,5 @@ class ListedEntities:
 
 
 def _key(text: str) -> tuple[str, ...]:
-    """Russian names change their endings, so those are matched by stem."""
-    return tuple(stem(fold(word)) if CYRILLIC.match(word) else fold(word) for word in WORD.findall(text))
+    """Names that change their endings, as Russian ones do, are matched by stem."""
+    return tuple(stem(word) if is_inflected(word) else word for word in map(fold, WORD.findall(text)))

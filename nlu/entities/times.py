@@ -1,28 +1,16 @@
-"""Times of day in English and Russian. "At 8" could be either half of the day, and is not guessed."""
+"""Times of day. "At 8" could be either half of the day, and is not guessed."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import time
+from functools import cache
 
-from core.text.quantities import NUMBER_WORDS, number_value
+from core.text import packs
+from core.text.calendar import leftmost
+from core.text.quantities import number_value
 
-_HOURS = "|".join(word for word, value in NUMBER_WORDS.items() if 1 <= value <= 12)
-_MINUTES = {"fifteen": 15, "thirty": 30, "forty five": 45, "тридцать": 30}
-_FRACTIONS = {"half past": 30, "half": 30, "quarter past": 15, "quarter to": -15}
-_CLOCK = re.compile(
-    rf"(?<![\w.:/-])(?:(?P<lead>at|around|about|by|в|к) )*(?P<time>(?:(?P<fraction>{'|'.join(_FRACTIONS)}) )?"
-    rf"(?P<hour>\d{{1,2}}|(?:{_HOURS})\b)(?:(?P<mark>[:.])(?P<minute>\d\d)| (?P<spoken>{'|'.join(_MINUTES)}))?"
-    r"(?P<oclock> ?o'?clock| ?-?ish| час(?:а|ов|ам)?\b)?"
-    r"(?: ?(?P<half>[ap]\.?m\b\.?|in the (?:morning|afternoon|evening)|утра|дня|вечера|ночи))?)(?![\w/]|[.:-]\d)"
-    r"|\b(?P<named>noon|midday|midnight|полдень|полночь)\b"
-)
-_MAY_FOLLOW = re.compile(
-    r"\s*(?:$|[^\w\s]|(?:on|tomorrow|today|tonight|for|in|please|next|this|в|во|на|завтра|сегодня)\b)"
-)
-_LATE = re.compile(r"^p\.?m|afternoon|evening|tonight|dinner|\bдня|вечер")
-_EARLY = re.compile(r"^a\.?m\.?$|morning|breakfast|утр|ночи")
-_AFTERNOON_HOURS, _DOUBTFUL_HOURS = range(1, 7), (7, 8)
+_AFTERNOON_HOURS = range(1, 7)  # nobody who says "at 3" means the night
 
 
 @dataclass(frozen=True)
@@ -32,34 +20,57 @@ class Clock:
     end: int
 
 
-def clocks(text: str) -> Iterator[Clock]:
-    """`text` is folded."""
-    for match in _CLOCK.finditer(text):
-        if match["named"]:
-            yield Clock(time(0 if match["named"] in ("midnight", "полночь") else 12), *match.span())
-        elif _is_a_time(match, text) and (hour := _hour(match, text)) is not None:
-            minute = int(match["minute"] or _MINUTES.get(match["spoken"], 0))
-            minutes = 60 * hour + minute + _FRACTIONS.get(match["fraction"], 0)
-            if hour < 24 and minute < 60:
-                yield Clock(time(*divmod(minutes % (24 * 60), 60)), *match.span("time"))
+def clocks(text: str, language: str = packs.DEFAULT, *, is_expected: bool = False) -> list[Clock]:
+    """`text` is folded. Where a time `is_expected`, "3" alone is one."""
+    found = [
+        Clock(time(hour), *match.span())
+        for name, hour in packs.table("times.named").items()
+        for match in re.finditer(rf"\b(?:{name})\b", text)
+    ]
+    for kind in ("spellings", "expected") if is_expected else ("spellings",):
+        found += (clock for spelling in _spellings(kind) for clock in _read(spelling, text, language))
+    return leftmost(found)
 
 
-def _is_a_time(match: re.Match[str], text: str) -> bool:
-    if match["half"] == "дня" or "час" in (match["oclock"] or ""):  # "три дня" and "два часа" are lengths of time
-        return bool(match["lead"])
-    is_led = match["lead"] not in (None, "about") and _MAY_FOLLOW.match(text, match.end())
-    return bool(match["half"] or match["mark"] == ":" or match["oclock"] or match["fraction"] or is_led)
+def _read(spelling: re.Pattern[str], text: str, language: str) -> Iterator[Clock]:
+    for match in spelling.finditer(text):
+        parts = match.groupdict()
+        hour, minute = _hour(parts, text, language), int(parts.get("minute") or 0)
+        if hour is not None and hour < 24 and minute < 60:
+            minute += packs.table("times.minutes").get(parts.get("spoken") or "", 0)
+            minute += packs.table("times.fractions").get(parts.get("fraction") or "", 0)
+            span = match.span("time" if "time" in parts else 0)
+            yield Clock(time(*divmod((60 * hour + minute) % (24 * 60), 60)), *span)
 
 
-def _hour(match: re.Match[str], text: str) -> int | None:
-    hour, cues = int(number_value(match["hour"])), match["half"] or text
-    if hour > 12 or match["hour"][0] == "0":
+def _hour(parts: dict[str, str], text: str, language: str) -> int | None:
+    hour = int(number_value(parts["hour"]))
+    said = packs.named_patterns("times.halves" if parts.get("half") else "times.hints")
+    is_late, is_early = (bool(said[half].search(parts.get("half") or text)) for half in ("late", "early"))
+    if hour > 12 or (parts["hour"][0] == "0" and not parts.get("half")):
         return hour
-    if _LATE.search(cues):
-        return hour % 12 + 12
-    if _EARLY.search(cues):
-        return hour % 12
-    if hour in _AFTERNOON_HOURS:  # nobody who says "at 3" means the night
-        return hour + 12
-    # Russian speakers write the evening's hours as 19 and 20.
-    return None if hour in _DOUBTFUL_HOURS and text.isascii() else hour
+    if is_late or is_early:
+        crosses_noon = hour % 12 > int(parts.get("later") or hour) % 12  # "11-1pm"
+        return hour % 12 + 12 * (is_late != crosses_noon)
+    if any(hour in hours for hours in packs.entries("times.doubtful_hours", language)):
+        return None
+    return hour + 12 * (hour in _AFTERNOON_HOURS)
+
+
+@cache
+def _spellings(kind: str) -> list[re.Pattern[str]]:
+    found: list[re.Pattern[str]] = []
+    for language in packs.languages():
+        numbers = packs.table("numerals.words", language)
+        hours = packs.any_of(word for hour in range(1, 13) for word in numbers.get(str(hour), "").split())
+        spoken = packs.any_of(packs.table("times.minutes", language))
+        found += packs.patterns(
+            f"times.{kind}",
+            language,
+            hour=rf"(?P<hour>\d\d?|{hours}\b)",
+            minutes=rf"(?:[:.](?P<minute>\d\d)| (?P<spoken>{spoken}))?",
+            fraction=f"(?P<fraction>{packs.any_of(packs.table('times.fractions', language))})",
+            half=f"(?P<half>{packs.any_of(packs.table('times.halves', language).values())})",
+            ends="".join(packs.entries("times.ends", language)),
+        )
+    return [re.compile(rf"(?<![\w.:/])(?:{one.pattern})(?![\w/]|[.:]\d)") for one in found]

@@ -1,8 +1,9 @@
 import logging
+from typing import Any
 from urllib.parse import urlsplit
 
 from core.web import ServerError, post_json
-from nlu.parse import Entity, Parse
+from nlu.parse import Entity, Parse, Reported
 
 log = logging.getLogger(__name__)
 
@@ -30,13 +31,15 @@ class RasaServer:
         ).get("default", {})
         key = (selected.get("response") or {}).get("intent_response_key") or ""
         name = key if key.partition("/")[0] == top.get("name") else top.get("name")
-        entities = [
-            Entity(**{field: found.get(field) for field in Entity.__dataclass_fields__})
-            for found in parsed.get("entities", [])
-        ]
+        entities = list(map(_entity, parsed.get("entities", [])))
         ranking = [(rank["name"], rank["confidence"]) for rank in parsed.get("intent_ranking", [])]
         ranking = [rank for rank in ranking if rank[0] != _FALLBACK]
         confidence = top.get("confidence") or 0
         return Parse(
             None if name == _FALLBACK else name, confidence, ranking, entities, _LIKENESS_WHEN_SURE * confidence
         )
+
+
+def _entity(found: dict[str, Any]) -> Entity:
+    fields: dict[str, Any] = {name: found.get(name) for name in ("entity", "value", "start", "end", "role", "group")}
+    return Entity(**fields, detail=Reported(found["additional_info"]) if found.get("additional_info") else None)
