@@ -1,5 +1,6 @@
 """What every command does first."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -51,6 +52,8 @@ def open_bot(
     from bot.wiring import build_bot  # commands that need only the database start sooner without it
 
     bot = build_bot(folder, settings, show_progress, log_to, is_patient=is_patient)
+    # The start is over. At its threshold, the cycles that each turn leaves would pile up for thousands of turns.
+    gc.set_threshold(5000, 10, 10)
     for file in bot.knowledge.search.files.values():
         if file.problem:
             report(f"Skipped {file.path}: {file.problem}")
