@@ -63,6 +63,7 @@ class TelegramServer:
         self._ids = itertools.count(1000)
         self._poll = None
         self.webhook = {}
+        self.trusted = True  # or an SSL context, for a webhook with a certificate of its own
         self._posting = None
         self._changed = threading.Condition()
         self._loop = asyncio.new_event_loop()
@@ -167,7 +168,7 @@ class TelegramServer:
         async with ClientSession(headers={"X-Telegram-Bot-Api-Secret-Token": self.webhook["secret_token"]}) as session:
             while self.pending:
                 with suppress(ClientError):
-                    async with session.post(self.webhook["url"], json=self.pending[0]) as response:
+                    async with session.post(self.webhook["url"], json=self.pending[0], ssl=self.trusted) as response:
                         if response.ok:
                             self._record(lambda: self.pending.pop(0))
                             continue
@@ -304,3 +305,12 @@ class TelegramServer:
 
 def buttons(message):
     return [button for row in (message["reply_markup"] or {}).get("inline_keyboard", []) for button in row]
+
+
+def client_of(telegram):
+    """To be entered with `async with`. aiogram takes seconds to import, and few tests need it in their own process."""
+    from aiogram import Bot
+    from aiogram.client.session.aiohttp import AiohttpSession
+    from aiogram.client.telegram import TelegramAPIServer
+
+    return Bot(TOKEN, AiohttpSession(api=TelegramAPIServer.from_base(telegram.url))).context()

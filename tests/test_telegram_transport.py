@@ -1,12 +1,8 @@
 """Downloads, uploads and drafts, between aiogram and the stand-in."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
-from aiogram import Bot
-from aiogram.client.session.aiohttp import AiohttpSession
-from aiogram.client.telegram import TelegramAPIServer
 
 from bot.channels.telegram import notices, sender
 from bot.channels.telegram.downloads import download
@@ -18,18 +14,12 @@ from bot.store.schema import LoggedTurn, Outgoing
 from bot.turn.exchange import Attachment
 from core.settings import Settings
 from tests.helpers import Person
-from tests.telegram_server import SILENCE, TOKEN, ApiError
-
-
-@asynccontextmanager
-async def client(telegram):
-    async with Bot(TOKEN, AiohttpSession(api=TelegramAPIServer.from_base(telegram.url))).context() as api:
-        yield api
+from tests.telegram_server import SILENCE, TOKEN, ApiError, client_of
 
 
 def downloaded(telegram, data, **settings):
     async def run():
-        async with client(telegram) as api:
+        async with client_of(telegram) as api:
             file = RemoteFile(kind="voice", id=telegram.file(data)["file_id"], name="voice")
             return await download(api, Settings(telegram_api=telegram.url, **settings), file)
 
@@ -68,7 +58,7 @@ def test_nothing_outside_the_bots_own_folder_is_read(telegram, tmp_path, path):
 
 def test_a_draft_stays_in_its_topic(telegram):
     async def run():
-        async with client(telegram) as api:
+        async with client_of(telegram) as api:
             await notices.show_draft(api, Event(chat=1, user=1, thread=5, message_id=9), "Half a")
 
     telegram.message(1, "hello", message_thread_id=5, is_topic_message=True)
@@ -82,7 +72,7 @@ def sent(demo, telegram, chat, messages, turn_id=None):
     """What the chat has got by the time a message behind these arrives."""
 
     async def run():
-        async with client(telegram) as api:
+        async with client_of(telegram) as api:
             sending = asyncio.create_task(sender.Sender(api, demo, Bell(is_shared=True)).run(grace=5))
             await asyncio.to_thread(telegram.wait_for, lambda: "Next" in [m.get("text") for m in telegram.unread(chat)])
             sending.cancel()

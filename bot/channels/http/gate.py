@@ -51,7 +51,10 @@ class Gate:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers, own_address = MutableHeaders(scope=message), str(request.base_url)
+                headers.update(_HEADERS)
+                if headers.get("location", "").startswith(own_address):  # out of reach behind a proxy
+                    headers["location"] = "/" + headers["location"].removeprefix(own_address).lstrip("/")
             await send(message)
 
         try:
