@@ -25,6 +25,7 @@ class Builtin(StrEnum):
     MORE = "more"
     EXPLAIN = "explain"
     HUMAN = "human"
+    URGENT = "urgent"
     CHITCHAT = "chitchat"
 
 

@@ -1,9 +1,8 @@
-"""Intents by kernel ridge regression over sentence vectors and words. Training is one linear solve."""
+"""The operator's intents, learned from their examples."""
 
-import math
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,52 +11,19 @@ import numpy as np
 from core.models.embedder import Embedder, as_embedded, unit
 from core.models.network import Floats
 from core.text.detection import language_of
-from core.text.words import stem, words
+from core.text.words import words
 from nlu.builtin import builtin_phrases
+from nlu.kernel import WordOverlap, kernel, solved
 from nlu.rasa.training import Example
 
 MOST_EXAMPLES = 5000  # the solve is cubic, and more examples than this add little
-_SHARPNESS = 2
-_WORD_WEIGHT = 0.15
 _CENTRE_WEIGHT = 0.5
-_RIDGE = 0.1
 _IN_DOUBT = 0.2  # the lead of the best intent over the next
 _SECOND_OPINION_WEIGHT = 0.6
 _HOPELESS = 0.6
 _FOREIGN_SHARE = 0.15
 # The score at which a message is as likely in scope as out, and how fast that changes.
 _EVEN_SCORE, _STEEPNESS = 1.17, 7
-
-
-class WordOverlap:
-    """The TF-IDF cosine between a text and every example."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        counts = [Counter(map(stem, words(text))) for text in texts]
-        self._size = len(texts)
-        self._idf = {
-            term: 1 + math.log((1 + self._size) / (1 + n)) for term, n in Counter(t for c in counts for t in c).items()
-        }
-        postings = defaultdict(list)
-        for number, count in enumerate(counts):
-            for term, weight in self._weights(count).items():
-                postings[term].append((number, weight))
-        self._postings = {
-            term: (np.array([n for n, _ in rows]), np.array([w for _, w in rows], np.float32))
-            for term, rows in postings.items()
-        }
-
-    def __call__(self, text: str) -> Floats:
-        overlap = np.zeros(self._size, np.float32)
-        for term, weight in self._weights(Counter(map(stem, words(text)))).items():
-            numbers, weights = self._postings[term]
-            overlap[numbers] += weight * weights
-        return overlap
-
-    def _weights(self, count: Counter[str]) -> dict[str, float]:
-        weights = {term: (1 + math.log(n)) * self._idf[term] for term, n in count.items() if term in self._idf}
-        length = math.hypot(*weights.values())
-        return {term: weight / length for term, weight in weights.items()}
 
 
 @dataclass(frozen=True)
@@ -70,13 +36,12 @@ class Opinion:
 
     @classmethod
     def fit(cls, vectors: Floats, overlaps: Floats, targets: Floats) -> "Opinion":
-        kernel = _kernel(vectors @ vectors.T, overlaps) + _RIDGE * np.eye(len(vectors), dtype=np.float32)
-        return cls(vectors, np.linalg.solve(kernel, targets), unit(targets.T @ vectors))
+        return cls(vectors, solved(vectors, overlaps, targets), unit(targets.T @ vectors))
 
     def scores(self, vector: Floats, overlap: Floats) -> Floats:
         # einsum keeps to this thread. BLAS would wake its own, which then spin on the cores that the models need.
-        kernel = _kernel(np.einsum("ed,d->e", self.vectors, vector), overlap)
-        return np.einsum("e,ei->i", kernel, self.coefficients) + _CENTRE_WEIGHT * np.einsum(
+        likeness = kernel(np.einsum("ed,d->e", self.vectors, vector), overlap)
+        return np.einsum("e,ei->i", likeness, self.coefficients) + _CENTRE_WEIGHT * np.einsum(
             "id,d->i", self.centres, vector
         )
 
@@ -127,10 +92,6 @@ def _background(examples: Sequence[Example], embedder: Embedder) -> Floats:
 
 def is_english(examples: Sequence[Example]) -> bool:
     return sum(language_of(example.text) not in ("en", None) for example in examples) <= _FOREIGN_SHARE * len(examples)
-
-
-def _kernel(cosines: Floats, overlaps: Floats) -> Floats:
-    return np.exp(_SHARPNESS * (cosines - 1)) + _WORD_WEIGHT * overlaps
 
 
 def _thinned(examples: Sequence[Example]) -> list[Example]:
