@@ -54,7 +54,9 @@ def test_the_doctor_names_each_fault_and_its_remedy(tmp_path, telegram):
     assert well.returncode == 0
     assert all(words in well.stdout for words in ("@test_bot", "askwell index", "askwell fetch"))
 
-    customers = "name,phone,email\n" + "".join(f"Ann Lee{n},07700 90012{n},ann{n}@example.com\n" for n in range(9))
+    names = ["Ann Lee", "Tom Hardy", "Mary Jones", "John Smith", "Sarah Brown", "David Clark"]
+    rows = (f"{name},07700 90012{n},{name.replace(' ', '.').lower()}@gmail.com\n" for n, name in enumerate(names))
+    customers = "customer,phone,email\n" + "".join(rows)
     files = {"knowledge/torn.pdf": "no", "knowledge/customers.csv": customers, ".env": "ASKWELL_LLM_KEY=secret"}
     askwell("index", "--bot", write(tmp_path, files))
     (tmp_path / ".env").chmod(0o644)

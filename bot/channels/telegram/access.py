@@ -10,6 +10,7 @@ from aiogram.exceptions import TelegramAPIError, TelegramMigrateToChat
 from sqlmodel import select
 
 from bot.channels.telegram import groups
+from bot.channels.telegram.connection import PASSING
 from bot.channels.telegram.events import Event
 from bot.store.credentials import Credentials
 from bot.store.database import Database
@@ -20,6 +21,7 @@ from core.settings import Settings
 log = logging.getLogger(__name__)
 
 _MEMBERSHIP_SECONDS = 30
+_FAILURES: tuple[type[Exception], ...] = (TelegramAPIError, *PASSING)
 _CODE = re.compile(r"(?:/start\s+)?([0-9a-f]{12})")
 
 
@@ -87,8 +89,9 @@ class Access:
         except TelegramMigrateToChat as error:
             await asyncio.to_thread(groups.follow, self._database, chat, error.migrate_to_chat_id)
             return await self._is_member(error.migrate_to_chat_id, user)
-        except TelegramAPIError as error:
-            log.warning("Cannot tell who is in chat %s, so its folders stay closed: %s", chat, error.message)
+        except _FAILURES as error:
+            cause = getattr(error, "message", type(error).__name__)
+            log.warning("Cannot tell who is in chat %s, so its folders stay closed: %s", chat, cause)
             return False
         inside = member.status in ("creator", "administrator", "member") or getattr(member, "is_member", False)
         self._memberships[chat, user] = (now + _MEMBERSHIP_SECONDS, inside)
