@@ -23,8 +23,8 @@ class Sheet:
 
     name: str
     header: list[str]
-    rows: list[list[str]]
-    numbers: list[int]  # of the rows in the file, where it has them
+    rows: Sequence[Sequence[str]]
+    numbers: Sequence[int]  # of the rows in the file, where it has them
     is_exact: bool = False  # it says itself what its rows are, and the first column names them
     place: Place | None = None  # in a document
     copies: Sequence[tuple[int, int]] = ()  # the row and column of each cell that only repeats a merged one
@@ -48,6 +48,13 @@ def title(text: str) -> list[Block]:
 
 def notice(text: str) -> Block:
     return Block("notice", text)
+
+
+def with_link(text: str, link: str) -> str:
+    """A link's text, such as "Book here", is no use in a chat without its address."""
+    link = link.removeprefix("mailto:")
+    is_worth_giving = re.match(r"https?://|[^/]+@", link) and text.strip() and text.strip().rstrip("/") not in link
+    return f"{text} ({link})" if is_worth_giving else text
 
 
 def tidy(text: str) -> str:

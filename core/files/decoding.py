@@ -1,17 +1,29 @@
+import re
+from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from core.errors import UnreadableFileError
 
-# With every code page in the running, a short text is often taken for a rare one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "koi8_r", "cp866"]
+_TELLING_WORDS = 2000
+_IN_USE = chardet.EncodingEra.ALL & ~(chardet.EncodingEra.LEGACY_MAC | chardet.EncodingEra.MAINFRAME)
 
 
 def read_text(path: Path) -> str:
-    matches = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=0.9)
-    # Valid UTF-8 is UTF-8, however odd its emoji look to the library.
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if match is None or "\0" in str(match):
+    return decoded(path.read_bytes())
+
+
+def decoded(data: bytes) -> str:
+    guess = chardet.detect(_telling(data), encoding_era=_IN_USE, prefer_superset=True, empty_input_encoding="cp1252")
+    if not guess["encoding"] or "\0" in (text := data.decode(guess["encoding"], errors="replace")):
         raise UnreadableFileError("it is not text in a known encoding; save it as UTF-8")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _telling(data: bytes) -> bytes:
+    """Only words tell one code page from another. Shown a whole price list, chardet takes its £ for a Polish letter."""
+    if data.isascii() or b"\0" in data:
+        return data
+    words = (word for word in re.finditer(rb"[A-Za-z\x80-\xff]{2,}", data) if not word[0].isascii())
+    return b" ".join(word[0] for word in islice(words, _TELLING_WORDS))

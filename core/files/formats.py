@@ -18,8 +18,17 @@ READERS = {
     ".html .htm .xhtml": "core.files.html:read_html",
     ".docx": "core.files.word:read_word",
     ".pptx": "core.files.slides:read_slides",
-    ".csv .tsv": "core.files.sheets:read_csv",
-    ".xlsx .xlsm": "core.files.sheets:read_workbook",
+    ".odt": "core.files.open_document:read_open_text",
+    ".rtf": "core.files.rich_text:read_rich_text",
+    ".epub": "core.files.ebooks:read_ebook",
+    ".eml": "core.files.mail:read_mail",
+    ".msg": "core.files.mail:read_outlook_mail",
+    ".doc": "core.files.converted:read_old_word",
+    ".ppt .odp": "core.files.converted:read_other_slides",
+    ".csv .tsv": "core.files.sheets.delimited:read_csv",
+    ".xlsx .xlsm": "core.files.sheets.excel:read_excel",
+    ".xls": "core.files.sheets.old_excel:read_old_excel",
+    ".ods": "core.files.open_document:read_open_sheets",
     ".json .jsonl .ndjson": "core.files.records:read_records",
     ".ttl .nt": "core.files.rdf:read_rdf",
 }
@@ -30,7 +39,7 @@ _MEDIA = {
 }
 # These are also handed the models that read scans and speech.
 PERCEIVING_READERS = {
-    ".pdf": "core.files.pdf:read_pdf",
+    ".pdf": "core.files.pdf.reader:read_pdf",
     _MEDIA["photo"]: "core.files.scans:read_picture",
     f"{_MEDIA['voice']} {_MEDIA['video']}": "core.files.recordings:read_recording",
 }

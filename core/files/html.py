@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from html import unescape
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 import lxml.html
 from lxml.html import HtmlElement
 
-from core.files.blocks import BULLET, LABEL, UNRANKED, Block, tidy, title
+from core.files.blocks import BULLET, LABEL, UNRANKED, Block, tidy, title, with_link
 from core.files.decoding import read_text
+from core.files.layout.grid import Grid, Merge
+from core.files.layout.reading import table_blocks
 from core.files.menus import main_content
 from core.files.sites import front_matter
 from core.files.sites.tags import without_templates
 from core.files.sites.widgets import mark_boxes
-from core.files.tables import table_blocks
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": UNRANKED, "dt": UNRANKED}
 _CONTAINERS = {
@@ -25,7 +26,7 @@ _CONTAINERS = {
     *_HEADINGS,
 }
 _LINE_BREAK = "\ue000"  # survives tidy(), which folds the white space of the source
-_WIDEST_SPAN = 50
+_WIDEST_SPAN = 200
 _SHORT_BLOCK = re.compile(r"\{%-?\s*block (?!content|body|main)(\w+)\s*-?%\}([^<\n]*?)\{%-?\s*endblock[^%]*%\}")
 
 
@@ -65,7 +66,7 @@ def _blocks(element: HtmlElement) -> Iterator[Block]:
         yield from _list(element)
     elif element.tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3"):  # else it lays out the page
         yield from (Block("paragraph", tidy(caption.text_content())) for caption in element.findall("caption"))
-        yield from table_blocks(_grid(element), headed=bool(element.xpath("(.//tr)[1][th and not(td)]")))
+        yield from table_blocks(_grid(element))
     elif element.tag == "pre":
         yield from (Block("item", line.rstrip()) for line in element.text_content().splitlines() if line.strip())
     else:
@@ -116,10 +117,8 @@ def _inline(element: HtmlElement) -> str:
     if element.tag == "br":
         return _LINE_BREAK
     text = (element.text or "") + "".join(_inline(child) + (child.tail or "") for child in element)
-    link = element.get("href", "").removeprefix("mailto:") if element.tag == "a" else ""
-    # "Click here" is no use in a chat without its address.
-    if text.strip() and re.match(r"https?://|[^/]+@", link) and text.strip().rstrip("/") not in link:
-        return f"{text} ({link})"
+    if element.tag == "a":
+        return with_link(text, element.get("href", ""))
     return f" {text} " if element.tag in _CONTAINERS else text
 
 
@@ -139,17 +138,26 @@ def _list(element: HtmlElement) -> Iterator[Block]:
                 yield replace(block, kind="item", text=("  " if position else marker) + block.text)
 
 
-def _grid(table: HtmlElement) -> list[list[str]]:
-    """Merged cells are repeated in every row and column that they cover."""
-    rows = list(table.iter("tr"))
-    grid: list[dict[int, str]] = [{} for _ in rows]
-    for number, row in enumerate(rows):
-        for cell in row.xpath("td|th"):
-            column = next(n for n in count() if n not in grid[number])
-            text = _inline(cell).replace(_LINE_BREAK, " ")
-            for covered in grid[number : number + _span(cell, "rowspan")]:
-                covered.update(dict.fromkeys(range(column, column + _span(cell, "colspan")), text))
-    return [[row.get(n, "") for n in range(max(row, default=-1) + 1)] for row in grid]
+def _grid(table: HtmlElement) -> Grid:
+    grid, covered = Grid(), set[tuple[int, int]]()
+    for number, row in enumerate(table.iter("tr")):
+        cells, texts = row.xpath("td|th"), list[str]()
+        for cell in cells:
+            while (number, len(texts)) in covered:
+                texts.append("")
+            down, across = _span(cell, "rowspan"), _span(cell, "colspan")
+            if down * across > 1:
+                grid.merges.append(Merge(range(number, number + down), range(len(texts), len(texts) + across)))
+                covered.update(product(*grid.merges[-1]))
+            texts.append(_inline(cell).replace(_LINE_BREAK, " "))
+        grid.cells.append(texts)
+        if row.getparent().tag == "thead" or all(map(_is_bold, cells)):
+            grid.marked_rows.add(number)
+    return grid
+
+
+def _is_bold(cell: HtmlElement) -> bool:
+    return cell.tag == "th" or not cell.xpath(".//text()[normalize-space()][not(ancestor::b or ancestor::strong)]")
 
 
 def _span(cell: HtmlElement, name: str) -> int:

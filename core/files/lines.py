@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.answers import Place
-from core.files.blocks import BULLET, UNRANKED, Block, Sheet
+from core.files.blocks import BULLET, UNRANKED, Block
+from core.text.packs import pattern
 
 _BULLET = re.compile(r"[•◦▪■●○‣·\uf0b7\uf0a7]\s*|[-*–]\s+")
-_NUMBERED = re.compile(r"\d{1,2}[.)]\s|[a-zа-я]\)\s")
-_LABELLED = re.compile(r"(?:q|a|question|answer|в|о|вопрос|ответ)\s?:", re.IGNORECASE)
+_NUMBERED = re.compile(r"\d{1,2}[.)]\s|[^\W\d]\)\s")
 _FIELD = re.compile(r"\w+(?: \w+){0,2}: ")
 _ENDINGS = tuple('.!?:;,…"”»)。')
 _LONGEST_HEADING, _HEADING_WORDS = 60, 5
@@ -22,16 +22,15 @@ class Line:
     after_gap: bool
     heading_level: int = 0
     place: Place | None = None
-    is_row: bool = False  # of a table, already worded
-    sheet: Sheet | None = None
+    block: Block | None = None  # of a table, already made
 
 
 def line_blocks(lines: Sequence[Line]) -> list[Block]:
     blocks: list[Block] = []
     for number, line in enumerate(lines):
-        if line.is_row:
-            blocks.append(Block("table" if line.sheet else "row", line.text, place=line.place, sheet=line.sheet))
-        elif blocks and not lines[number - 1].is_row and _continues(blocks[-1], lines[number - 1], line):
+        if line.block:
+            blocks.append(line.block)
+        elif blocks and not lines[number - 1].block and _continues(blocks[-1], lines[number - 1], line):
             last = blocks[-1]
             joint = "" if re.search(r"\w-$", last.text) else " "
             blocks[-1] = replace(last, text=last.text + joint + line.text)
@@ -51,7 +50,7 @@ def line_blocks(lines: Sequence[Line]) -> list[Block]:
 def _continues(block: Block, previous: Line, line: Line) -> bool:
     if line.after_gap or line.heading_level != previous.heading_level or line.place != previous.place:
         return False
-    if any(start.match(line.text) for start in (_BULLET, _NUMBERED, _LABELLED)):
+    if any(start.match(line.text) for start in (_BULLET, _NUMBERED, pattern("layout.faq_label"))):
         return False
     if block.kind == "heading" or line.text[0].islower() or line.text[0] in "⁄,;)":
         return True

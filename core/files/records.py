@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from core.answers import Place
 from core.errors import UnreadableFileError
 from core.files.blocks import SEVERAL, Block, Sheet, tidy
 from core.files.decoding import read_text
-from core.files.tables import faq_pairs
+from core.files.layout.faq import faq_pairs
+from core.files.layout.grid import Grid
 
 
 def read_records(path: Path) -> list[Block]:
@@ -35,7 +37,7 @@ def _blocks(name: str, records: list[Any]) -> list[Block]:
     flat = [_flattened(record) for record in records]
     header = list(dict.fromkeys(key for record in flat for key in record))
     rows = [[record.get(key, "") for key in header] for record in flat]
-    return faq_pairs([header, *rows]) or [
+    return faq_pairs(Grid([header, *rows]), lambda number: Place("row", str(number - 1))) or [
         Block("table", "", sheet=Sheet(name, header, rows, list(range(1, len(rows) + 1))))
     ]
 

@@ -27,16 +27,15 @@ def scanned_lines(rows: Sequence[Row], place: Place | None) -> list[Line]:
         nearby = max(len(other.text) for other in rows[max(0, position - 4) : position + 5])
         drop = abs(row.middle - rows[position - 1].middle) if position else 0
         is_listed = len(row.pieces) > 1 and len(row.pieces[0].text) > 2 and len(row.text) < 80
+        listed = f"{row.pieces[0].text.rstrip(':')}: {'; '.join(piece.text for piece in row.pieces[1:])}"
         lines.append(
             Line(
-                f"{row.pieces[0].text.rstrip(':')}: {'; '.join(piece.text for piece in row.pieces[1:])}"
-                if is_listed
-                else row.text,
+                row.text,
                 fills_width=len(row.text) > max(30, 0.75 * nearby),
                 after_gap=drop > 1.7 * row.height and not row.text[0].islower(),
                 heading_level=int(row.height > 1.4 * usual and not row.text.endswith((".", ",", ":"))),
                 place=place,
-                is_row=is_listed,
+                block=Block("row", listed, place=place) if is_listed else None,
             )
         )
     return lines
