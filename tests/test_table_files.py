@@ -12,8 +12,10 @@ from core.answers import AnswerType
 from core.errors import UnreadableFileError
 from core.files.formats import read_file
 from core.scope import PUBLIC
-from graph.loading.assembling import Filed, assemble
-from graph.loading.cells import has_decimal_commas, typed_column
+from graph.loading.assembling import assemble
+from graph.loading.cells import typed_column
+from graph.loading.filed import Filed
+from graph.loading.formats import has_decimal_commas
 from tests.helpers import Person, bot_in
 
 CLEAN = {"Item": [("saw",), ("axe",)], "Price": [(1234.5,), (8.0,)], "Added": [(20260430.0,), (20260102.0,)]}

@@ -84,7 +84,7 @@ def _in_order(sides: _Sides) -> list[list[Piece]]:
 def _is_drawn_apart(sides: _Sides) -> bool:
     """One side's text and then the other's, whenever their captions and labels were drawn."""
     lengths, left_first = [0, 0], 0
-    for _, side, length in sorted((one.order, n, len(one.text)) for n, side in enumerate(sides) for one in side):
+    for _, side, length in sorted((one.order, n, len(one.text)) for n, pieces in enumerate(sides) for one in pieces):
         lengths[side] += length
         left_first += side * length * lengths[0]
     return all(lengths) and abs(left_first / (lengths[0] * lengths[1]) - 0.5) > 0.42

@@ -68,6 +68,7 @@ def _separator(text: str) -> str:
 def _check_widths(rows: list[Sequence[str]], numbers: Sequence[int], separator: str) -> None:
     above = [len(row) for row in rows[max(0, numbers[0] - 21) : numbers[0] - 1] if len(row) > 1]
     width = max(above, default=len(rows[numbers[0] - 1]))
-    for number in numbers:
-        if len(rows[number - 1]) > width and any(cell.strip() for cell in rows[number - 1][width:]):
+    is_turned = len(numbers) > 1 and numbers[0] == numbers[1]
+    for number in () if is_turned else numbers:
+        if len(rows[number - 1]) > width and rows[number - 1][width].strip():
             raise UnreadableFileError(f'row {number} has too many cells; put text that holds {separator!r} in "quotes"')
