@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from tests.helpers import serving
+from tests.helpers import eventually, serving
 
 
 class Operator(httpx.Client):
@@ -28,9 +28,19 @@ class Operator(httpx.Client):
     def submit(self, path, /, files=None, **fields):
         return self.post(path, data={"csrf": self.csrf} | fields, files=files)
 
+    def replace(self, path, name, content):
+        response = self.submit("/knowledge/replace", {"file": (name, content)}, path=path)
+        self.settled()
+        return response
+
+    def settled(self):
+        """The list of files, once the bot has caught up with them."""
+        return eventually(lambda: "tag being-" not in (page := self.read("/knowledge")) and page)
+
     def group(self, words):
         """The address of the queue's group that shows these words."""
-        return re.search(rf'href="(/review/\d+)"><b class="line">[^<]*{words}', self.read("/review"))[1]
+        page = eventually(lambda: "once grouped" not in (page := self.read("/review")) and page)
+        return re.search(rf'href="(/review/\d+)"><b class="line">[^<]*{words}', page)[1]
 
 
 @contextmanager

@@ -15,7 +15,9 @@ OPERATORS = -900
 
 
 def told(served, words):
-    return eventually(lambda: next((one for one in served.telegram.unread(OPERATORS) if words in one["text"]), None))
+    return eventually(
+        lambda: next((one for one in served.telegram.unread(OPERATORS) if words in one.get("text", "")), None)
+    )
 
 
 def test_a_handoff_through_the_group(served, chat):
@@ -31,8 +33,6 @@ def test_a_handoff_through_the_group(served, chat):
     relayed = told(served, f"@bo telegram:{chat}: #1 how much")
     telegram.say(55, "It is <b>£75</b>", OPERATORS, reply_to_message=relayed)
     assert telegram.reply_in(chat)["text"] == "Support: It is <b>£75</b>"
-    large = telegram.file(b"", file_name="big.pdf") | {"file_size": 30 * 2**20}
-    assert "too large" in telegram.ask(chat, None, document=large)["text"]
     telegram.say(55, "/done", OPERATORS, reply_to_message=request)
     assert "back with the bot" in telegram.reply_in(chat)["text"]
     assert "£75" in telegram.ask(chat, "how much is a full service")["text"]

@@ -10,12 +10,14 @@ from datetime import date, datetime, timedelta
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlmodel import select
 
 from bot.channels.rate_limit import RateLimit
 from bot.review import figures, queue, search
 from bot.review.filing import file_new
 from bot.review.masking import masked
-from bot.store.schema import Feedback
+from bot.store import personal_data, retention
+from bot.store.schema import Feedback, TurnTerm
 from core.files.spreadsheet import as_written, csv_lines
 from tests.helpers import Person, askwell, bot_in
 from tests.made_up_log import made_up_log
@@ -34,7 +36,8 @@ def test_every_mix_of_filters_finds_what_a_plain_scan_finds(database, monkeypatc
         ("search", "Red"): lambda one: "red" in one.turn.text,
         ("route", "faq"): lambda one: one.turn.route == "faq",
         ("status", "declined"): lambda one: one.turn.status == "declined",
-        ("user", everything[0].user): lambda one: one.user == everything[0].user,
+        ("user", everything[0].user.id): lambda one: one.user.id == everything[0].user.id,
+        ("outcome", "answered"): lambda one: one.turn.status == "answered" and one.turn.route != "dialogue",
         ("confidence", "low"): lambda one: one.turn.confidence < 0.5,
         ("feedback", "down"): lambda one: one.helpful is False,
         ("since", day): lambda one: one.turn.created_at.astimezone().date() >= day,
@@ -44,6 +47,8 @@ def test_every_mix_of_filters_finds_what_a_plain_scan_finds(database, monkeypatc
         chosen = chance.sample(list(conditions), chance.randint(1, 3))
         wanted = [one.turn.id for one in everything if all(conditions[key](one) for key in chosen)]
         assert [one.turn.id for one in search.find_all(database, search.Filters(**dict(chosen)))] == wanted, chosen
+        with database.read() as session:
+            assert search.total(session, search.Filters(**dict(chosen))) == (len(wanted), True), chosen
     with database.read() as session:
         total = figures.since(session)
         assert sum(total.turns.values()) == 600
@@ -53,6 +58,41 @@ def test_every_mix_of_filters_finds_what_a_plain_scan_finds(database, monkeypatc
             sum(day.declined for day in figures.by_day(session, day - timedelta(9), day + timedelta(4)).values())
             == total.declined
         )
+
+
+def test_totals_follow_the_log_when_turns_are_erased_or_expire(database):
+    made_up_log(database, 300, ["red bikes"], days=10)
+    file_new(database, 1000)
+    with database.write() as session:
+        personal_data.erase(session, "telegram:25")
+    retention.expire(database, turn_days=6, media_days=None)
+    for asked in ({}, {"outcome": "answered"}, {"feedback": "up"}, {"source": "faq.csv"}):
+        filters = search.Filters(**asked)
+        with database.read() as session:
+            assert 0 < search.total(session, filters)[0] == len(list(search.find_all(database, filters))) < 180
+    with database.read() as session:
+        assert sum(figures.since(session).turns.values()) == 300
+
+
+def test_search_finds_what_is_shown(demo, customer):
+    asked = customer("Ёлка? ring me on +44 (7700) 900-321").turn_id
+    answered = customer("how much is a full service").turn_id
+    with demo.database.write() as session:
+        personal_data.remember_name(session, customer.address.user_id, "Пётр Quill", "pq_rides")
+    while file_new(demo.database):
+        pass
+
+    def found(**filters):
+        return {one.turn.id for one in search.find_all(demo.database, search.Filters(**filters))} & {asked, answered}
+
+    for text in ("07700900321", "07700 900 321", "900321", "елка", "ёлки"):
+        assert found(search=text) == {asked}, text
+    assert found(search="£75") == {answered}
+    for filters in ({"search": "петр"}, {"search": "@pq_rides"}, {"user": "@PQ_rides"}, {"user": "пётр quill"}):
+        assert found(**filters) == {asked, answered}, filters
+    customer("/forget")
+    with demo.database.read() as session:
+        assert not session.exec(select(TurnTerm).where(TurnTerm.term == "quill")).all()
 
 
 def test_a_changed_vote_is_counted_once(demo, customer):

@@ -5,14 +5,16 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlmodel import select
 
 from bot.review.filing import file_new
-from bot.review.search import Filters, find_all
+from bot.review.search import Filters, find_all, total
 from bot.store.conversations import Address
 from bot.store.copying import copy
 from bot.store.credentials import Credentials
 from bot.store.database import Database
 from bot.store.inbox import KINDS, Inbox
+from bot.store.schema import ReviewItem
 from bot.turn.exchange import Message
 from tests.helpers import ROOT, Person, bot_in, demo_copy
 
@@ -27,7 +29,7 @@ def unpacked(release, folder):
 
 def rows(path, columns=None):
     with closing(sqlite3.connect(path)) as database:
-        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         columns = columns or {
             table: ", ".join(f'"{column[1]}"' for column in database.execute(f"PRAGMA table_info({table})"))
             for table in set(tables) - {"alembic_version", "sqlite_sequence"}
@@ -55,6 +57,11 @@ def test_every_row_survives_and_the_conversation_goes_on(release, tmp_path, data
     assert [found.turn.text for found in find_all(bot.database, Filters(feedback="down"))] == [
         "how much is the Ridgeway"
     ]
+    with bot.database.read() as session:
+        assert total(session, Filters()) == (len(list(find_all(bot.database, Filters()))), True)
+        assert total(session, Filters(feedback="down")) == (1, True)
+        assert "how much is the Ridgeway" in session.exec(select(ReviewItem.wording)).all()
+    assert next(find_all(bot.database, Filters(outcome="answered", search="Ridgeway")))
     if "corrections" in before:
         assert Person(bot)("do you sell kayaks").values == ["Only canoes."]
         assert Credentials(bot.database).is_password("ada", "a fixture's password")

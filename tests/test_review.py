@@ -7,6 +7,7 @@ import pytest
 
 from tests.console import console_of
 from tests.helpers import Person, askwell, bot_in, demo_copy, eventually, write
+from tests.media import saved, writing
 from tests.telegram_server import TelegramServer
 
 RESTRICTED = {"askwell.toml": "[restricted]\nstaff = [7]", "knowledge/staff/codes.md": "# Safe\n\nThe code is 4417."}
@@ -69,12 +70,12 @@ def test_a_pointer_cites_its_source_and_returns_to_the_queue_when_that_changes(s
     site.operator.submit(group, kind="pointer", passage=passage)
     assert ask(asked).endswith("£2 a day.\n\nSource: lockers.md, Lockers")
 
-    files = {"files": ("lockers.md", b"# Lockers\n\nLockers by the door cost \xc2\xa33 a day.")}
-    site.operator.submit("/knowledge", files, replace="yes").raise_for_status()
+    site.operator.replace("lockers.md", "lockers.md", "# Lockers\n\nLockers by the door cost £3 a day.".encode())
     eventually(lambda: "source changed" in site.operator.read("/review"))
     assert "£2" not in ask(asked)
     assert site.operator.submit(site.operator.group("stash"), kind="pointer", passage=passage).status_code == 400
     correction = newest_correction(site)
+    assert re.search(r'<textarea name="answer"[^>]*></textarea>', site.operator.read(correction))
     site.operator.submit(correction, passage=site.operator.field(site.operator.get(correction).text, "passage"))
     assert "£3" in ask(asked)
     assert "source changed" not in site.operator.read("/review")
@@ -93,12 +94,13 @@ def test_a_relabelled_intent_and_the_exports(site, ask, tmp_path):
     site.operator.submit(site.operator.group("steed"), kind="intent", intent="book_service")
     assert ask("my steed craves some pampering") == "What does the bike need?"
     assert "couldn't find" in ask("any vegan snacks")
-    site.operator.submit(site.operator.group("vegan"), kind="answer", answer='Yes: "flapjacks",\r\nat the till.')
+    written = {"question": "Any vegan snacks?", "answer": '- "flapjacks",\r\nat the till.'}
+    site.operator.submit(site.operator.group("vegan"), kind="answer", **written)
 
     report = askwell("eval", "--bot", site.folder).stdout
     assert re.search(r"(\d+) of \1 passed", report), report
     faq = bot_in(tmp_path / "faq", {"knowledge/faq.csv": site.operator.get("/corrections/faq.csv").text})
-    assert Person(faq)("any vegan snacks").values == ['Yes: "flapjacks",\nat the till.']
+    assert Person(faq)("any vegan snacks").values == ['- "flapjacks",\nat the till.']
     rasa = bot_in(tmp_path / "rasa", {"data/nlu.yml": site.operator.get("/corrections/rasa.yml").text})
     assert Person(rasa)("my steed craves pampering").intent == "book_service"
     assert "flapjacks" in Person(rasa)("any vegan snacks").text
@@ -116,12 +118,70 @@ def test_dismissing_changes_nothing_but_the_queue_and_forgetting_empties_it(site
 def test_an_unticked_wording_stays_in_the_queue(site, ask):
     for text in ("do you stock unicycles", "do you stock unicycle saddles"):
         ask(text)
+    groups = {site.operator.group(words).rpartition("/")[2] for words in ("unicycles", "unicycle saddles")}
+    site.operator.submit("/review/merge", groups=list(groups)).raise_for_status()
+    nothing_ticked = {"kind": "answer", "answer": "No.", "offered": "do you stock unicycles"}
+    assert "Tick at least one" in site.operator.submit(site.operator.group("unicycle"), **nothing_ticked).text
     site.operator.submit(
         site.operator.group("unicycle"),
         kind="answer",
         answer="No.",
         wordings="do you stock unicycles",
-        question="do you stock unicycle saddles",
     )
-    assert re.findall(r'line">([^<]*unicycle[^<]*)', site.operator.read("/review")) == ["do you stock unicycle saddles"]
+    assert re.findall(r'<b class="line">([^<]*unicycle[^<]*)', site.operator.read("/review")) == [
+        "do you stock unicycle saddles"
+    ]
     assert ask("do you stock unicycles").startswith("No.")
+
+
+def last_turn(site, chat):
+    return re.search(r'href="/turns/(\d+)#', site.operator.read(f"/conversations?user={chat}"))[1]
+
+
+def test_a_users_own_words_reach_nobody_else_and_go_when_they_are_forgotten(site, ask, chat):
+    for text in ("my lodger Zoltan wants to know if you sharpen skates", "is Zoltan allowed to juggle torches"):
+        ask(text, chat)
+    assert 'name="question" value=""' in site.operator.read(site.operator.group("skates"))
+    site.operator.submit(site.operator.group("skates"), kind="answer", answer="We sharpen them on Mondays.")
+    correction = newest_correction(site)
+    site.operator.submit(site.operator.group("juggle"), kind="dismissal")
+    repeated = ask("my lodger Zoltan wants to know if you sharpen skates")
+    assert "Mondays" in repeated and "Zoltan" not in repeated
+    site.operator.submit(correction, answer="We sharpen them on Mondays.", question="Do you sharpen skates?")
+    for path in ("/corrections/faq.csv", "/corrections/rasa.yml"):
+        assert "Do you sharpen skates?" in site.operator.read(path) and "Zoltan" not in site.operator.read(path)
+
+    assert "Zoltan" in site.operator.read("/corrections")
+    ask("/forget", chat)
+    assert "Zoltan" not in site.operator.read("/corrections") + site.operator.read(newest_correction(site))
+    assert "Mondays" in ask("do you sharpen skates")
+
+
+def test_correcting_a_corrections_reply_replaces_it_and_takes_the_question(site, ask, chat):
+    ask("is the roof terrace open to visitors")
+    site.operator.submit(site.operator.group("terrace"), kind="answer", answer="Yes, all summer.")
+    first = newest_correction(site)
+    assert "all summer" in ask("is the roof terrace open to visitors", chat)
+    ask("that's wrong", chat)
+    group = site.operator.submit(f"/review/flag/{last_turn(site, chat)}")
+    assert re.findall(r'name="wordings" value="([^"]*)', group.text) == ["is the roof terrace open to visitors"]
+    site.operator.submit(group.url.path, kind="answer", answer="No, it is shut.")
+    assert "it is shut" in ask("is the roof terrace open to visitors")
+    assert "all summer" not in site.operator.read("/corrections")
+    assert "it is shut" not in ask("that's wrong")
+
+    stale = site.operator.submit(f"{first}/undo")
+    assert stale.status_code == 400 and "Nothing was changed" in stale.text
+
+
+def test_an_answer_about_one_photo_makes_no_rule(site, chat):
+    answer = site.telegram.ask(
+        chat, None, photo=site.telegram.photo(saved(writing("Total £12.50"))), caption="what is the total"
+    )
+    assert "12.50" in answer["text"]
+    group = site.operator.submit(f"/review/flag/{last_turn(site, chat)}")
+    assert (
+        site.operator.get(re.search(r'<img src="(/files/\w+)', group.text)[1]).headers["content-type"] == "image/jpeg"
+    )
+    assert site.operator.submit(group.url.path, kind="answer", answer="£13.50").status_code == 400
+    site.operator.submit(group.url.path, kind="dismissal").raise_for_status()

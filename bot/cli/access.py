@@ -39,8 +39,9 @@ def reset_user(name: Name, bot: BotOption = None) -> None:
 
 @users.command("remove")
 def remove_user(name: Name, bot: BotOption = None) -> None:
-    """Remove an operator."""
-    _credentials(bot).remove_operator(name)
+    """Remove an operator, and revoke the tokens that they made."""
+    for token in _credentials(bot).remove_operator(name):
+        print(f"Revoked their token {token}.")
 
 
 @users.command("list")
@@ -64,6 +65,6 @@ def remove_token(name: Name, bot: BotOption = None) -> None:
 
 @tokens.command("list")
 def list_tokens(bot: BotOption = None) -> None:
-    """List the tokens' names."""
+    """List the tokens' names, each with the operator who made it in the console."""
     for token in _credentials(bot).tokens():
-        print(token.name)
+        print(f"{token.name}\t{token.made_by}".strip())

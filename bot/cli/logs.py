@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from bot.channels.terminal import printable
+from bot.channels.printing import printable
 from bot.cli.opening import open_database, tell
 from bot.review.exports import turn_lines, turn_record
 from bot.review.filing import file_new

@@ -4,23 +4,26 @@ from collections.abc import Sequence
 from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from pydantic import ValidationError
 from sqlmodel import Session, col, select
 
-from bot.console.pages import ROWS_A_PAGE, Id, Number, download, render
-from bot.review import operator_chat, search
+from bot.console.pages import ROWS_A_PAGE, Id, Number, download, is_in_background, render, saved_as
+from bot.console.submitting import explained
+from bot.review import closest, operator_chat, search
 from bot.review.exports import Format, turn_lines
+from bot.review.terms import Outcome
 from bot.store.conversations import last_turns
-from bot.store.schema import Conversation, LoggedTurn, SentFile
+from bot.store.schema import Conversation, LoggedTurn, SentFile, User
 from bot.turn.exchange import Status
 from bot.wiring import Bot
 from core.answers import Route
 from core.media.images import decode_image
-from nlu.builtin import Builtin
 
 _TURNS_AROUND = 25
 _CHOICES = {
     name: get_args(kind)
     for name, kind in {
+        "outcome": Outcome,
         "status": Status,
         "route": Route,
         "channel": search.Channel,
@@ -49,18 +52,26 @@ def routes(bot: Bot) -> APIRouter:
     router = APIRouter()
 
     @router.get("/conversations")
-    def listing(request: Request, filters: Filters, before: Number = 0) -> Response:
+    def listing(request: Request, before: Number = 0) -> Response:
+        choices = _CHOICES | {"intent": closest.intents(bot)}
+        try:
+            filters = _filters(request)
+        except ValidationError as error:
+            field, message = explained(error)
+            return render(request, "conversations.html", 422, page=None, choices=choices, mistakes={field: message})
+        is_backwards = filters.since and filters.until and filters.since > filters.until
+        mistakes = {"until": "This is before the first day."} if is_backwards else {}
         with bot.database.read() as session:
-            page = search.find(session, filters, ROWS_A_PAGE, before)
-        choices = _CHOICES | {"intent": sorted({*bot.project.intents, *Builtin})}
-        return render(request, "conversations.html", page=page, filters=filters, choices=choices, size=ROWS_A_PAGE)
+            page, (total, is_all) = search.find(session, filters, ROWS_A_PAGE, before), search.total(session, filters)
+        shown: dict[str, Any] = {"page": page, "total": total, "is_all": is_all, "size": ROWS_A_PAGE}
+        return render(request, "conversations.html", choices=choices, mistakes=mistakes, **shown)
 
     @router.get("/conversations.{form}")
     def export(form: Format, filters: Filters, unmasked: bool = False) -> Response:
         return download(f"turns.{form}", turn_lines(search.find_all(bot.database, filters), form, mask=not unmasked))
 
     @router.get("/turns/{number}")
-    def around(request: Request, number: Id) -> Response:
+    def around(request: Request, number: Id, still: bool = False) -> Response:
         with bot.database.read() as session:
             if not (turn := session.get(LoggedTurn, number)):
                 raise HTTPException(404, "There is no such turn. Its user may have erased it.")
@@ -74,11 +85,12 @@ def routes(bot: Bot) -> APIRouter:
                 request,
                 "transcript.html",
                 current=number,
-                conversation=conversation,
+                is_following=is_in_background(request) and not still,
+                user=session.get_one(User, conversation.user_id),
                 can_reply=operator_chat.can_be_answered(conversation),
                 handoff=operator_chat.unclosed(session, conversation.id),
                 earlier=earlier[0] if len(earlier) > _TURNS_AROUND else None,
-                later=later[-1] if len(later) > _TURNS_AROUND else None,
+                later=later[_TURNS_AROUND] if len(later) > _TURNS_AROUND else None,
                 **transcript(session, [*earlier[-_TURNS_AROUND:], number, *later[:_TURNS_AROUND]]),
             )
 
@@ -89,6 +101,8 @@ def routes(bot: Bot) -> APIRouter:
             file = session.get(SentFile, file_id)
         if not file or file.kind == "document":
             raise HTTPException(404, "There is no such file.")
+        if file.kind == "file":
+            return Response(file.data, media_type="application/octet-stream", headers=saved_as(file.name))
         if file.kind == "voice":
             return Response(file.data, media_type="audio/ogg")  # browsers find the real container themselves
         decode_image(file.data).save(picture := io.BytesIO(), "JPEG", quality=85)

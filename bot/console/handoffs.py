@@ -1,37 +1,44 @@
 from fastapi import APIRouter, HTTPException, Request, Response
-from sqlmodel import col, select
 
-from bot.console.pages import Id, Typed, back_to, render
+from bot.console.pages import Id, Number, Paging, Typed, render
+from bot.console.submitting import FieldError, Onward, page_router
+from bot.review import waiting
+from bot.review.housekeeping import open_requests
+from bot.review.operator_chat import unclosed
 from bot.store.conversations import last_turns
-from bot.store.schema import Conversation, Handoff, LoggedTurn
+from bot.store.schema import LoggedTurn
 from bot.wiring import Bot
-
-_LISTED, _TURNS_SHOWN = 100, 3
 
 
 def routes(bot: Bot) -> APIRouter:
-    router = APIRouter()
+    router = page_router()
 
     @router.get("/handoffs")
-    def listing(request: Request) -> Response:
-        unclosed = select(Handoff, Conversation.user_id).join(Conversation).where(Handoff.state != "closed")
+    def listing(request: Request, skip: Number = 0) -> Response:
         with bot.database.read() as session:
-            rows = session.exec(unclosed.order_by(col(Handoff.state) == "ticket", col(Handoff.id)).limit(_LISTED)).all()
-            requests = [(one, user, last_turns(session, one.conversation_id, _TURNS_SHOWN)) for one, user in rows]
-        return render(request, "handoffs.html", requests=requests, is_staffed=bot.operator_chat.is_staffed)
+            paging = Paging(open_requests(session), skip)
+            requests = waiting.requests(session, paging.size, paging.start)
+        return render(
+            request, "handoffs.html", requests=requests, paging=paging, is_staffed=bot.operator_chat.is_staffed
+        )
 
     @router.post("/turns/{number}/reply")
     def reply(request: Request, number: Id, text: Typed = "", hand_back: Typed = "") -> Response:
         with bot.database.write() as session:
             if not (turn := session.get(LoggedTurn, number)):
                 raise HTTPException(404, "This conversation has been erased.")
-            if text.strip() or not hand_back:
+            if not (text.strip() or hand_back):
+                raise FieldError("text", "Write the reply first.")
+            if text.strip():
                 bot.operator_chat.reply(
                     session, turn.conversation_id, text.replace("\r\n", "\n"), request.state.operator
                 )
+            if hand_back and not unclosed(session, turn.conversation_id):
+                return Onward("/handoffs", "The conversation was already back with the bot.")
             if hand_back:
                 bot.operator_chat.hand_back(session, turn.conversation_id)
+                return Onward("/handoffs", "The conversation is back with the bot.")
             [last] = last_turns(session, turn.conversation_id, 1)
-        return back_to("/handoffs", "handed_back") if hand_back else back_to(f"/turns/{last.id}#reply")
+        return Onward(f"/turns/{last.id}#reply")
 
     return router

@@ -1,82 +1,172 @@
-import tempfile
+"""The list of the knowledge's files, and adding to it."""
+
 from collections.abc import Collection
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from typing import Literal
 
-from fastapi import APIRouter, HTTPException, Request, Response, UploadFile
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Request, Response, UploadFile
 
-from bot.console.pages import Number, Typed, back_to, render
-from bot.review import knowledge_files
+from bot.cli import table_report
+from bot.console.pages import Number, Paging, Typed, download, mentions, render
+from bot.console.submitting import FieldError, Notice, Onward, blaming, page_router
+from bot.review import closest, knowledge_files
 from bot.wiring import Bot
 from core import limits
-from core.errors import AskwellError, UnreadableFileError
-from core.files.formats import media_kind, read_file
-from core.files.perception import Perception
+from core.errors import AskwellError
+from core.files import chat_export
+from core.files.spreadsheet import csv_lines
+from core.scope import EVERYONE, enclosing
+from retrieval.folder import Found
+from retrieval.index import IndexedFile
 
-_FILES_A_PAGE = 200
+_FILES_A_PAGE = 100
 _SECONDS_WAITED = 3
+State = Literal["being read", "being removed", "failed", "held back", "check it", "indexed", "annotation"]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A file as it is on disk, as the index last read it, or both."""
+
+    path: str
+    found: Found | None
+    indexed: IndexedFile | None
+    has_tables: bool = False
+    warnings: tuple[str, ...] = ()
+    annotates: str = ""
+
+    @property
+    def state(self) -> State:
+        if self.annotates:
+            return "annotation"
+        if not self.found:
+            return "being removed"
+        if not self.indexed or self.indexed.stamp != self.found.stamp:
+            return "being read"
+        if self.indexed.problem:
+            return "failed"
+        return "held back" if self.indexed.is_held else "check it" if self.warnings else "indexed"
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state.startswith("being")
+
+    @property
+    def scope(self) -> str:
+        return one.scope if (one := self.found or self.indexed) else EVERYONE
+
+    @property
+    def is_chat(self) -> bool:
+        return bool(self.indexed and self.indexed.problem == chat_export.PROBLEM)
+
+    @property
+    def size_and_date(self) -> tuple[int, datetime] | None:
+        with suppress(OSError):
+            if status := self.found and self.found.location.stat():
+                return status.st_size, datetime.fromtimestamp(status.st_mtime, UTC)
+        return None
+
+
+def listed_files(bot: Bot) -> dict[str, Listed]:
+    found, indexed, tables = bot.knowledge._indexer.scan(), bot.knowledge.search.files, closest.tables_by_file(bot)
+    with_tables, files = {path for path, _, _ in bot.knowledge.table_files()}, {}
+    for path in found.keys() | indexed.keys():
+        notices = indexed[path].notices.splitlines() if path in indexed else []
+        warnings = (*notices, *(line for table in tables.get(path, ()) for line in table_report.warnings(table)))
+        files[path] = Listed(path, found.get(path), indexed.get(path), path in with_tables, warnings)
+    for path, file in found.items():
+        if file.annotation:
+            note = file.annotation.relative_to(bot.folder.knowledge).as_posix()
+            files[note] = Listed(note, replace(file, location=file.annotation), None, annotates=path)
+    return files
+
+
+def once_read(bot: Bot, paths: Collection[str], done: str, meanwhile: str) -> Notice:
+    """It says that something is done only when the bot's answers agree."""
+    if not bot.knowledge.wait_until_read(_SECONDS_WAITED):
+        return Notice(meanwhile)
+    for file in (file for file in bot.knowledge.search.files.values() if file.path in paths):
+        if file.problem:
+            return Notice(f"{file.path} is saved, but not read: {file.problem}.", is_bad=True)
+        if file.is_held:
+            return Notice(
+                f"{file.path} has personal records. They are held back until you publish or restrict it.", is_bad=True
+            )
+    return Notice(done)
 
 
 def routes(bot: Bot) -> APIRouter:
-    router, root = APIRouter(prefix="/knowledge"), bot.folder.knowledge
+    router, root = page_router(), bot.folder.knowledge
 
-    def changed(done: str, paths: Collection[str] = ()) -> Response:
-        if not bot.knowledge.wait_until_read(_SECONDS_WAITED):
-            return back_to("/knowledge", "reading")
-        has_failed = any(file.problem and file.path in paths for file in bot.knowledge.search.files.values())
-        return back_to("/knowledge", "unread" if has_failed else done)
+    def matching(files: Collection[Listed], search: str) -> list[Listed]:
+        found = (file for file in files if mentions(search, file.path, file.state, "restricted" * bool(file.scope)))
+        return sorted(found, key=lambda file: (file.state in ("indexed", "annotation"), file.path.casefold()))
 
-    @router.get("")
-    def listing(request: Request, skip: Number = 0) -> Response:
-        files = sorted(bot.knowledge.search.files.values(), key=lambda file: (not file.problem, file.path))
-        folders = {file.path.rpartition("/")[0] for file in files} | bot.settings.restricted.keys()
+    @router.get("/knowledge")
+    def listing(request: Request, search: str = "", skip: Number = 0) -> Response:
+        every = listed_files(bot).values()
+        files = matching(every, search)
+        paging = Paging(len(files), skip, _FILES_A_PAGE)
         return render(
             request,
             "knowledge.html",
-            files=files[skip : skip + _FILES_A_PAGE],
-            more=skip + _FILES_A_PAGE if files[skip + _FILES_A_PAGE :] else None,
-            with_tables={path for path, _, _ in bot.knowledge.table_files()},
-            folders=sorted(folders - {""}),
+            files=files[paging.start : paging.end],
+            paging=paging,
+            search=search,
+            is_empty=not every,
+            folders=sorted(({file.path.rpartition("/")[0] for file in every} | bot.settings.restricted.keys()) - {""}),
             megabytes=limits.FILE_BYTES // limits.MEGABYTE,
         )
 
-    @router.post("")
-    def upload(files: list[UploadFile], folder: Typed = "", replace: Typed = "") -> Response:
-        bot.folder.refuse_if_demo()
-        paths = ["/".join(filter(None, [folder.strip(" /"), file.filename])) for file in files]
-        for path, file in zip(paths, files, strict=True):
-            if not file.filename or "/" in file.filename:
-                raise AskwellError("Choose a file, with no folder in its name.")
-            if knowledge_files.inside(root, path).exists() and not replace:
-                raise AskwellError(f"{path} is already there. Tick “Replace” to overwrite it.")
-            if knowledge_files.inside(root, path).exists() and (problem := _problem_with(bot, file)):
-                raise AskwellError(f"{path} was not replaced, since the new file cannot be read: {problem}.")
-        for path, file in zip(paths, files, strict=True):
-            knowledge_files.write(knowledge_files.inside(root, path), file.file)
-        return changed("uploaded", paths)
+    @router.get("/knowledge.csv")
+    def export(search: str = "") -> Response:
+        rows = (
+            [
+                file.path,
+                file.state,
+                closest.audiences(bot).get(file.scope),
+                *(file.size_and_date or ("", "")),
+                "; ".join(filter(None, [file.indexed.problem if file.indexed else "", *file.warnings])),
+            ]
+            for file in matching(listed_files(bot).values(), search)
+        )
+        return download(
+            "knowledge.csv", csv_lines([["file", "state", "seen by", "bytes", "changed", "warnings"], *rows])
+        )
 
-    @router.post("/delete")
-    def delete(path: Typed) -> Response:
+    @router.post("/knowledge")
+    def upload(files: list[UploadFile], folder: Typed = "") -> Response:
         bot.folder.refuse_if_demo()
-        knowledge_files.remove(root, path)
-        return changed("removed")
-
-    @router.get("/file")
-    def download(path: str) -> Response:
-        if path not in bot.knowledge.search.files or not (root / path).is_file():
-            raise HTTPException(404, "There is no such file in the knowledge.")
-        return FileResponse(root / path, media_type="application/octet-stream", filename=path.rpartition("/")[2])
+        with blaming("folder"):
+            knowledge_files.inside(root, f"{folder}/a" if (folder := folder.strip(" /")) else "a")
+        paths, present = ["/".join(filter(None, [folder, file.filename])) for file in files], listed_files(bot)
+        with blaming("files"):
+            for path, file in zip(paths, files, strict=True):
+                if not file.filename or "/" in file.filename:
+                    raise AskwellError("Choose a file, with no folder in its name.")
+                if knowledge_files.inside(root, path).exists() or paths.count(path) > 1:
+                    raise AskwellError(f"{path} is already there. Use Replace on its row.")
+                _refuse_open_copy(path, present.values())
+            for path, file in zip(paths, files, strict=True):
+                knowledge_files.write(knowledge_files.inside(root, path), file.file)
+        return Onward(
+            "/knowledge", once_read(bot, paths, "Uploaded and read.", "Saved. The list shows when it has been read.")
+        )
 
     return router
 
 
-def _problem_with(bot: Bot, file: UploadFile) -> str:
-    if media_kind(file.filename or ""):  # a picture with no words may be just what its annotation describes
-        return ""
-    with tempfile.TemporaryDirectory() as scratch:
-        knowledge_files.write(copy := Path(scratch, file.filename or ""), file.file)
-        file.file.seek(0)
-        try:
-            return "" if read_file(copy, Perception(bot.models.ocr, bot.models.recogniser)) else "it holds no text"
-        except UnreadableFileError as error:
-            return str(error)
+def _refuse_open_copy(path: str, present: Collection[Listed]) -> None:
+    """A file with a restricted one's name is most likely its new version, with the folder forgotten."""
+    name = PurePosixPath(path).stem.casefold()
+    for file in (
+        file for file in present if file.found and file.scope and PurePosixPath(file.path).stem.casefold() == name
+    ):
+        if not enclosing(path, [file.scope.partition(":")[2]]):
+            raise FieldError(
+                "files",
+                f"{file.path} is restricted, and others would see this copy. Use Replace on its row, or rename it.",
+            )

@@ -1,8 +1,8 @@
 """What every page shares."""
 
-import hmac
 import secrets
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -10,17 +10,22 @@ from typing import Annotated, Any
 from urllib.parse import quote, urlencode
 
 import fastapi
-from fastapi import Form, HTTPException, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
+from fastapi import Form, Request
+from fastapi.responses import HTMLResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from bot.store.schema import LARGEST_ID
+from bot.console.submitting import csrf_token
+from bot.review.anonymous import MASK
+from bot.review.terms import outcome_of
+from bot.store.schema import LARGEST_ID, User
 from bot.turn.exchange import Storable
+from core.text.words import fold
 
 FOLDER = Path(__file__).parent
 Id = Annotated[int, fastapi.Path(ge=0, le=LARGEST_ID)]
 Number = Annotated[int, fastapi.Query(ge=0, le=LARGEST_ID)]
 Typed = Annotated[Storable, Form()]
+Ticked = Annotated[list[Storable], Form(default_factory=list)]
 ROWS_A_PAGE = 50
 
 _templates = Environment(
@@ -33,22 +38,39 @@ _templates = Environment(
 )
 
 
+@dataclass(frozen=True)
+class Paging:
+    total: int
+    skip: int
+    size: int = ROWS_A_PAGE
+
+    @property
+    def start(self) -> int:
+        """A page that has since emptied shows the last one."""
+        return min(self.skip, max(0, self.total - 1) // self.size * self.size)
+
+    @property
+    def end(self) -> int:
+        return min(self.total, self.start + self.size)
+
+
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    is_shown = status == 200 and not is_in_background(request)
     shared = {
         "request": request,
         "operator": getattr(request.state, "operator", ""),
-        "badges": getattr(request.state, "badges", {}),
+        "pulse": getattr(request.state, "pulse", None),
         "bot_name": request.app.state.name,
-        "csrf": _csrf_token(request),
-        "done": request.query_params.get("done", ""),
-        "link": lambda **changes: "?" + urlencode({**request.query_params, "done": "", **changes}),
+        "csrf": csrf_token(request),
+        "notice": is_shown and request.app.state.submissions.notices.pop(getattr(request.state, "session", ""), None),
+        "link": lambda **changes: "?" + urlencode({k: v for k, v in {**request.query_params, **changes}.items() if v}),
     }
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 
 
-def back_to(path: str, done: str = "") -> RedirectResponse:
-    """`done` names one of the notices in layout.html."""
-    return RedirectResponse(f"{path}?done={done}" if done else path, 303)
+def is_in_background(request: Request) -> bool:
+    """Whether a page asked for it by itself, in which case a notice would go unseen."""
+    return "x-background" in request.headers
 
 
 def download(name: str, lines: Iterable[str]) -> StreamingResponse:
@@ -57,19 +79,21 @@ def download(name: str, lines: Iterable[str]) -> StreamingResponse:
             yield chunk
 
     kind = "text/csv" if name.endswith(".csv") else "text/plain"
-    saved_as = {"content-disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
-    return StreamingResponse(chunks(iter(lines)), media_type=kind, headers=saved_as)
+    return StreamingResponse(chunks(iter(lines)), media_type=kind, headers=saved_as(name))
 
 
-async def refuse_forgery(request: Request) -> None:
-    if request.method == "POST":
-        offered = str((await request.form()).get("csrf", "")).encode(errors="replace")
-        if not secrets.compare_digest(offered, _csrf_token(request).encode()):
-            raise HTTPException(403, "This form is out of date, or came from another site. Open the page again.")
+def saved_as(name: str) -> dict[str, str]:
+    return {"content-disposition": f"attachment; filename*=utf-8''{quote(name, safe='')}"}
 
 
-def _csrf_token(request: Request) -> str:
-    return hmac.new(getattr(request.state, "session", "").encode(errors="replace"), b"csrf", "sha256").hexdigest()
+def mentions(search: str, *texts: str) -> bool:
+    written = fold(" ".join(texts))
+    return all(word in written for word in fold(search).split())
+
+
+def figure(value: float | None, unit: str = "") -> str:
+    """A unit with a final "(s)" is counted."""
+    return "–" if value is None else f"{value:,.0f}{unit.replace('(s)', 's' * (value != 1))}"
 
 
 def _when(time: datetime) -> str:
@@ -79,9 +103,10 @@ def _when(time: datetime) -> str:
     )
 
 
-def _figure(value: float | None, unit: str = "") -> str:
-    """A unit with a final "(s)" is counted."""
-    return "–" if value is None else f"{value:,.0f}{unit.replace('(s)', 's' * (value != 1))}"
+def _who(user: User) -> str:
+    return " ".join(filter(None, [user.name, user.username and f"@{user.username}"])) or user.id
 
 
-_templates.filters |= {"when": _when, "figure": _figure}
+_templates.filters |= {"when": _when, "figure": figure, "who": _who, "outcome": outcome_of}
+_templates.tests["masked"] = MASK.search
+_templates.globals["nonce"] = lambda: secrets.token_hex(8)

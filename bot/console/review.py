@@ -1,135 +1,147 @@
-"""The review queue, and the four ways to settle a group."""
+"""The review queue, and the ways to settle a group."""
 
-import json
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
-from pydantic import BaseModel, Field, Json
+from pydantic import Field
+from sqlmodel import Session
 
-from bot.console.pages import Id, Number, back_to, render
-from bot.review import queue
+from bot.console.drafts import Draft, choices, make_live
+from bot.console.pages import Id, Number, Paging, download, figure, render
+from bot.console.submitting import Onward, page_router
+from bot.review import closest, queue, revisions, suggestions
 from bot.review.corrections import as_source
-from bot.store.schema import LARGEST_ID, Correction, LoggedTurn
-from bot.turn.exchange import Storable
+from bot.review.exports import queue_lines
+from bot.review.questions import own_files
+from bot.review.terms import outcome_of
+from bot.store.schema import LARGEST_ID, Correction, LoggedTurn, SentFile
 from bot.wiring import Bot
-from core import limits
-from core.answers import Source
 from core.errors import AskwellError
-from core.scope import EVERYONE, folder_scope
-from core.text.detection import language_of
-from core.text.words import words
-from nlu.builtin import Builtin
-from nlu.question import analyse
+from core.scope import EVERYONE
 
-_GROUPS_A_PAGE, _PASSAGES_OFFERED, _MOST_WORDINGS = 25, 6, 20
-
-
-class Settlement(BaseModel):
-    kind: Literal["answer", "pointer", "intent", "dismissal"]
-    up_to: int = Field(LARGEST_ID, ge=0, le=LARGEST_ID)
-    question: Storable = Field("", max_length=queue.LONGEST_WORDING)
-    wordings: list[Storable] = Field([], max_length=_MOST_WORDINGS)
-    answer: Storable = Field("", max_length=limits.MESSAGE_CHARACTERS)
-    passage: Json[Source] | None = None
-    intent: str = ""
-    scope: str = EVERYONE
-
-
-def audiences(bot: Bot) -> dict[str, str]:
-    return {EVERYONE: "Everyone"} | {folder_scope(name): f"Those who see {name}" for name in bot.settings.restricted}
-
-
-def passages_like(bot: Bot, text: str) -> list[tuple[Source, str]]:
-    """Each with what a form sends back when it is chosen."""
-    question = analyse(text[: queue.LONGEST_WORDING], language_of(text) or "en", frozenset(audiences(bot)))
-    sources = [hit.source(hit.passage.text) for hit in bot.knowledge.search.hits(question)[:_PASSAGES_OFFERED]]
-    return [(source, json.dumps(watched(bot, source))) for source in sources]
-
-
-def watched(bot: Bot, source: Source) -> dict[str, Any]:
-    if bot.knowledge.index.holds(source) and (watch := bot.corrections.watch_on(source)):
-        return watch
-    raise AskwellError("That passage has changed since the page was shown. Open it again.")
+_GROUPS_A_PAGE = 25
+_OFFERED, _OFFERED_IN_THE_LIST = 6, 3
+_WORDINGS_CHECKED = 3
 
 
 def routes(bot: Bot) -> APIRouter:
-    router = APIRouter(prefix="/review")
-    intents = sorted({*bot.project.intents, *Builtin})
+    router = page_router("/review")
 
     def group_at(number: int) -> queue.Group:
         with bot.database.read() as session:
             if found := queue.group(session, number):
                 return found
-        raise HTTPException(404, "These questions have been settled.")
+        raise HTTPException(404, "These questions have been settled, or merged into another group.")
 
     @router.get("")
     def listing(request: Request, skip: Number = 0) -> Response:
         with bot.database.read() as session:
-            groups = queue.commonest(session, _GROUPS_A_PAGE + 1, skip)
-        more = skip + _GROUPS_A_PAGE if len(groups) > _GROUPS_A_PAGE else None
+            sizes = queue.sizes(session)
+            paging = Paging(len(sizes), skip, _GROUPS_A_PAGE)
+            groups, ungrouped = queue.listed(session, sizes[paging.start : paging.end]), queue.ungrouped(session)
+            corrected = {group.id for group in groups if revisions.behind(session, group.turns)}
+        shown: dict[str, Any] = {"groups": groups, "paging": paging, "ungrouped": ungrouped, "corrected": corrected}
         return render(
-            request, "review.html", groups=groups[:_GROUPS_A_PAGE], more=more, outdated=bot.corrections.outdated
+            request, "review.html", turns=sum(n for _, n in sizes), outdated=bot.corrections.outdated, **shown
         )
+
+    @router.get("/queue.csv")
+    def export() -> Response:
+        return download("review-queue.csv", queue_lines(bot.database))
+
+    @router.get("/closest")
+    def find(request: Request, find: str = "", group: Number = 0, up_to: Number = 0) -> Response:
+        """Part of a page. With a group, each choice settles it at once."""
+        passages = choices(bot, find, _OFFERED_IN_THE_LIST if group else _OFFERED) if find.strip() else []
+        return render(request, "closest.html", passages=passages, group=group, up_to=up_to)
 
     @router.post("/flag/{turn_id}")
     def flag(turn_id: Id) -> Response:
         with bot.database.write() as session:
-            if not session.get(LoggedTurn, turn_id):
+            if not (turn := session.get(LoggedTurn, turn_id)):
                 raise HTTPException(404, "There is no such turn.")
-            return back_to(f"/review/{queue.flag(session, turn_id)}")
+            return Onward(f"/review/{queue.flag(session, turn)}")
+
+    @router.post("/merge")
+    def merge(
+        groups: Annotated[list[Annotated[int, Field(ge=0, le=LARGEST_ID)]], Form(default_factory=list)],
+    ) -> Response:
+        with bot.database.write() as session:
+            number = queue.merge(session, groups)
+        return Onward(f"/review/{number}", "Merged. Questions like any of these will join this group.")
 
     @router.get("/{number}")
     def show(request: Request, number: Id, find: str = "") -> Response:
         group = group_at(number)
-        passages = [] if group.newest.status == "error" and not find else passages_like(bot, find or group.wordings[0])
-        choices: dict[str, Any] = {"passages": passages, "intents": intents, "audiences": audiences(bot)}
-        scopes = (source["scope"] for turn, _ in group.latest for source in turn.reply["sources"])
-        choices["suggested_scope"] = max(scopes, default=EVERYONE)  # what replaces a restricted answer stays restricted
-        return render(request, "group.html", 200, group=group, wordings=group.wordings, find=find, **choices)
+        with bot.database.read() as session:
+            if not group.wordings:
+                files = [session.get(SentFile, name) for name in own_files(session, group.newest)]
+                return render(request, "own_file.html", group=group, own=list(filter(None, files)))
+            earlier = revisions.behind(session, group.turns)
+            # Words that several people chose are nobody's own.
+            is_common = queue.askers(session, group.spellings[group.title]) > 1
+            replies = suggestions.for_turns(session, [item.turn_id for item in group.items], "handoff")
+        return render(
+            request,
+            "group.html",
+            group=group,
+            question=next((one.question for one in earlier if one.question), group.title * is_common),
+            earlier=earlier,
+            replies=replies,
+            find=find,
+            passages=choices(bot, find or group.title, _OFFERED) if find or group.newest.status != "error" else [],
+            intents=closest.intents(bot),
+            audiences=closest.audiences(bot),
+            scope=_scope(group.turns, earlier),
+        )
 
     @router.post("/{number}")
-    def settle(request: Request, number: Id, settlement: Annotated[Settlement, Form()]) -> Response:
+    def settle(request: Request, number: Id, draft: Annotated[Draft, Form()]) -> Response:
         group = group_at(number)
-        chosen = [" ".join(text.split())[: queue.LONGEST_WORDING] for text in settlement.wordings]
-        question = " ".join(settlement.question.split()) or group.wordings[0]
-        if chosen and question in group.wordings and question not in chosen:  # it was filled in, and then unticked
-            question = chosen[0]
-        wordings = [] if settlement.kind == "dismissal" else list(dict.fromkeys(filter(None, [question, *chosen])))
-        correction = Correction(
-            kind=settlement.kind, question=question, wordings=wordings, author=request.state.operator
-        )
-        if settlement.kind == "answer":
-            if not settlement.answer.strip() or settlement.scope not in audiences(bot):
-                raise AskwellError("Write the answer first.")
-            correction.answer, correction.scope = settlement.answer.strip().replace("\r\n", "\n"), settlement.scope
-            cited = [source for turn, _ in group.latest for source in turn.reply["sources"][:1]]
-            correction.source = bot.corrections.watch_on(as_source(cited[0])) if cited else None
-        elif settlement.kind == "pointer":
-            if not settlement.passage:
-                raise AskwellError("Choose a passage first.")
-            source = settlement.passage
-            correction.answer, correction.scope, correction.source = source.context, source.scope, watched(bot, source)
-        elif settlement.kind == "intent":
-            if settlement.intent not in intents:
-                raise AskwellError("Choose an intent first.")
-            correction.intent = settlement.intent
-        ticked = [words(text) for text in chosen]
-        left_out = [turn for turn, _ in group.latest if ticked and words(queue.wording_of(turn)) not in ticked]
-        with bot.database.write() as session:
-            queue.settle(session, number, settlement.up_to, correction, left_out)
-        bot.corrections.update()
-        if correction.answer:
-            _settle_what_it_answers(bot, correction, {turn.id for turn in left_out})
-        return back_to("/review", settlement.kind)
+        if not group.wordings and draft.kind != "dismissal":
+            raise AskwellError("This is about one person's own photo or file, so no answer to it holds for others.")
+        chosen = draft.chosen(group.wordings)
+        ticked = {item.turn_id for wording in chosen for item in group.spellings[wording]}
+        turns = [turn for turn in group.turns if turn.id in ticked]
+        with bot.database.read() as session:
+            earlier = [] if draft.kind == "dismissal" else revisions.behind(session, turns)
+        replaced = [] if draft.keep_earlier else earlier
+        inherited = chain.from_iterable(one.wordings for one in replaced)
+        correction = draft.correction(bot, request.state.operator, [*chosen, *inherited], _scope(turns, earlier))
+        cited = [source for turn in turns if outcome_of(turn) == "answered" for source in turn.reply["sources"][:1]]
+        if correction.kind == "answer" and cited:
+            correction.source = bot.corrections.watch_on(as_source(cited[0]))
+
+        def link(session: Session) -> int:
+            unticked = [wording for wording in group.wordings if wording not in chosen]
+            settled = queue.settle(session, group, draft.up_to, correction, chosen if unticked else ())
+            queue.split_off(session, group, unticked)
+            return settled
+
+        notice = make_live(bot, correction, link, replaced)
+        if also := correction.answer and _settle_what_it_answers(
+            bot, correction, {item.turn_id for item in group.items}
+        ):
+            notice = replace(notice, text=f"{notice.text} It also settles {figure(also, ' other group(s)')}.")
+        return Onward("/review", notice)
 
     return router
 
 
-def _settle_what_it_answers(bot: Bot, correction: Correction, left_out: set[int | None]) -> None:
-    """Other groups that now get this answer in every wording need no second look."""
+def _scope(turns: Sequence[LoggedTurn], earlier: Sequence[Correction]) -> str:
+    """What replaces a restricted answer stays restricted."""
+    cited = (source["scope"] for turn in turns for source in turn.reply["sources"])
+    return max([EVERYONE, *cited, *(one.scope for one in earlier)])
+
+
+def _settle_what_it_answers(bot: Bot, correction: Correction, seen: set[int]) -> int:
+    """Other groups that now get this answer need no second look."""
     with bot.database.read() as session:
-        groups = queue.commonest(session, _GROUPS_A_PAGE)
-    for group in groups:
-        if group.newest.id not in left_out and all(bot.corrected.covers(text, correction) for text in group.wordings):
-            with bot.database.write() as session:
-                queue.join(session, group.id, group.newest.id or 0, correction)
+        groups = queue.listed(session, queue.sizes(session)[:_GROUPS_A_PAGE])
+    others = (group for group in groups if 0 < len(group.wordings) <= _WORDINGS_CHECKED and group.newest.id not in seen)
+    covered = [group for group in others if all(bot.corrected.covers(text, correction) for text in group.wordings)]
+    with bot.database.write() as session:
+        return sum(bool(queue.settle(session, group, group.newest.id or 0, correction)) for group in covered)

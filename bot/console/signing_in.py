@@ -8,7 +8,8 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from bot.channels.http.gate import cookie_name
 from bot.channels.rate_limit import RateLimit
-from bot.console.pages import Typed, back_to, refuse_forgery, render
+from bot.console.pages import Typed, render
+from bot.console.submitting import Onward, refuse_forgery
 from bot.store.credentials import SESSION_LIFETIME, Credentials
 from bot.wiring import Bot
 
@@ -39,9 +40,10 @@ def ensure_an_operator(bot: Bot) -> None:
 
 
 def start_session(request: Request, response: Response, credentials: Credentials, name: str) -> Response:
+    request.state.session = credentials.open_session(name)
     response.set_cookie(
         cookie_name(request),
-        credentials.open_session(name),
+        request.state.session,
         max_age=int(SESSION_LIFETIME.total_seconds()),
         httponly=True,
         samesite="lax",
@@ -69,13 +71,13 @@ def routes(bot: Bot) -> APIRouter:
             if not credentials.is_password(name, password):
                 return render(request, "signin.html", 401, problem="That name or password is wrong.", name=name)
         tries.forget(address)
-        return start_session(request, back_to(next if _OWN_PAGE.fullmatch(next) else "/"), credentials, name)
+        return start_session(request, Onward(next if _OWN_PAGE.fullmatch(next) else "/"), credentials, name)
 
     @router.post("/signout", dependencies=[Depends(refuse_forgery)])
     def sign_out(request: Request) -> Response:
         with bot.database.write() as session:
             Credentials.spend(session, "session", request.state.session)
-        response = back_to("/signin")
+        response = Onward("/signin")
         response.delete_cookie(cookie_name(request))
         return response
 

@@ -36,11 +36,17 @@ class Corrections(Library):
         with self._lock:
             files = self._knowledge.search.files
             with self._database.read() as session:
-                listed = session.exec(select(Correction.id, Correction.created_at).where(_TEACHING)).all()
+                listed = session.exec(
+                    select(Correction.id, Correction.created_at, Correction.revision).where(_TEACHING)
+                ).all()
                 if (listed, files) == (self._seen, self._seen_files):
                     return
                 corrections = session.exec(select(Correction).where(_TEACHING).order_by(col(Correction.id))).all()
-            live = {f"{one.id} {one.created_at.timestamp()}": one for one in corrections if self._is_current(one)}
+            live = {
+                f"{one.id} {one.created_at.timestamp()} {one.revision}": one
+                for one in corrections
+                if self._is_current(one)
+            }
             self._index(live)
             self.live, self._seen, self._seen_files = live, listed, files
             self.outdated = [one for one in corrections if all(one is not other for other in live.values())]
@@ -54,8 +60,10 @@ class Corrections(Library):
     def watch_on(self, source: Source) -> Json | None:
         """What to keep of a source, to tell later whether it has changed. None if it is not of the knowledge."""
         index = self._knowledge.index
-        tables = "" if index.holds(source) else index.sheets.digest(source.file)
-        return _SOURCE.dump_python(source, mode="json") | {"tables": tables} if tables or index.holds(source) else None
+        file, is_passage = self._knowledge.search.files.get(source.file), index.holds(source)
+        is_open = file and file.scope == source.scope and not file.is_held
+        tables = index.sheets.digest(source.file) if is_open and not is_passage else ""
+        return _SOURCE.dump_python(source, mode="json") | {"tables": tables} if tables or is_passage else None
 
     def watch_on_successor(self, watch: Json) -> Json | None:
         """On the same source, or on what stands under its heading now."""

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 from bot.review.filing import STEPS_PER_DOUBLING
 from bot.store.schema import DailyCount
 
-_IS_SOURCE = col(DailyCount.name).startswith("source=")
+_IS_SOURCE = col(DailyCount.name).startswith("source=")  # older databases have one for each file and day
 
 
 @dataclass
@@ -30,7 +30,8 @@ class Figures:
 
     @cached_property
     def declined(self) -> int:
-        return sum(count for (_, status), count in self.turns.items() if status == "declined")
+        """Without the replies that showed the closest passages."""
+        return sum(count for (_, status), count in self.turns.items() if status == "declined") - self.counts["closest"]
 
     @cached_property
     def routes(self) -> Counter[str]:
@@ -41,11 +42,7 @@ class Figures:
 
     @cached_property
     def rates(self) -> dict[str, float | None]:
-        """Percentages of the questions; thumbs down, of the answers."""
-        questions = self.answered + self.declined
-        shares = {"answered": (self.answered, questions), "declined": (self.declined, questions)}
-        shares["down"] = (min(self.counts["down"], self.answered), self.answered)
-        return {name: 100 * part / whole if whole else None for name, (part, whole) in shares.items()}
+        return rates(self.answered, self.counts["closest"], self.declined, self.counts["down"])
 
     @cached_property
     def times(self) -> list[tuple[float, int]]:
@@ -63,6 +60,13 @@ class Figures:
         return {name.partition("=")[2]: count for name, count in self.counts.items() if name.startswith(f"{kind}=")}
 
 
+def rates(answered: int, closest: int, declined: int, down: int) -> dict[str, float | None]:
+    """Percentages of the questions."""
+    questions = answered + closest + declined
+    parts = {"answered": answered, "closest": closest, "declined": declined, "down": min(down, questions)}
+    return {name: 100 * part / questions if questions else None for name, part in parts.items()}
+
+
 def by_day(session: Session, first: date, last: date) -> dict[date, Figures]:
     days = {first + timedelta(days=number): Figures() for number in range((last - first).days + 1)}
     within = col(DailyCount.day).between(first.isoformat(), last.isoformat())
@@ -74,14 +78,5 @@ def by_day(session: Session, first: date, last: date) -> dict[date, Figures]:
 
 
 def since(session: Session, first: date = date.min) -> Figures:
-    return Figures(_summed(session, first, sources=False))
-
-
-def source_uses(session: Session, first: date) -> Counter[str]:
-    return Counter({name.partition("=")[2]: count for name, count in _summed(session, first, sources=True).items()})
-
-
-def _summed(session: Session, first: date, *, sources: bool) -> Counter[str]:
-    wanted = (DailyCount.day >= first.isoformat(), _IS_SOURCE if sources else ~_IS_SOURCE)
-    totals = select(DailyCount.name, func.sum(DailyCount.count)).where(*wanted).group_by(DailyCount.name)
-    return Counter({name: int(count) for name, count in session.exec(totals)})
+    totals = select(DailyCount.name, func.sum(DailyCount.count)).where(DailyCount.day >= first.isoformat(), ~_IS_SOURCE)
+    return Figures(Counter({name: int(count) for name, count in session.exec(totals.group_by(DailyCount.name))}))

@@ -2,35 +2,31 @@
 
 import math
 from collections import Counter
-from datetime import datetime
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import delete, insert, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
+from bot.review import suggestions
+from bot.review.questions import asked_in, has_own_words, wording_of
+from bot.review.terms import SURE_ENOUGH, fact_term, outcome_of, turn_terms
 from bot.store.database import Database
-from bot.store.schema import Conversation, DailyCount, Feedback, LoggedTurn, ReviewItem, TurnTerm
-from core.text.words import stem, words
-from generation.wording import CERTAIN_ENOUGH
-from nlu.builtin import Builtin
+from bot.store.schema import (
+    Conversation,
+    DailyCount,
+    Feedback,
+    LoggedTurn,
+    ReviewItem,
+    StaleTurn,
+    TermCount,
+    TurnTerm,
+    User,
+)
+from bot.store.term_counts import day_of, is_counted
 
 STEPS_PER_DOUBLING = 4  # of the buckets that times are counted in
-_LONGEST_TERM = 200
-_LOW_CONFIDENCE = 0.5
-_ABOUT_THE_LAST_ANSWER = (Builtin.WRONG, Builtin.MORE, Builtin.EXPLAIN)
-
-
-def word_terms(text: str) -> set[str]:
-    return {stem(word[:_LONGEST_TERM]) for word in words(text)}
-
-
-def fact_term(name: str, value: object) -> str:
-    return f"{name}={value}"[:_LONGEST_TERM]
-
-
-def day_of(time: datetime) -> str:
-    return time.astimezone().date().isoformat()
 
 
 def file_new(database: Database, limit: int = 200) -> bool:
@@ -40,99 +36,141 @@ def file_new(database: Database, limit: int = 200) -> bool:
             select(LoggedTurn.id).where(~col(LoggedTurn.filed)).order_by(col(LoggedTurn.id)).limit(limit)
         ).all()
         votes = session.exec(select(Feedback.turn_id).where(~col(Feedback.filed)).limit(limit)).all()
-    if turns or votes:
+        stale = session.exec(select(StaleTurn.turn_id).order_by(col(StaleTurn.turn_id).desc()).limit(limit)).all()
+    if turns or votes or stale:
         with database.write() as session:
-            counts = _file_turns(database, session, _taken(session, LoggedTurn, LoggedTurn.id, turns))
-            counts.update(_file_votes(session, _taken(session, Feedback, Feedback.turn_id, votes)))
-            _add_counts(database, session, counts)
-    return limit in (len(turns), len(votes))
+            filing = _Filing(database, session)
+            filing.renew([*stale, *votes])
+            filing.add_turns(_taken(session, LoggedTurn, LoggedTurn.id, turns))
+            filing.add_votes(_taken(session, Feedback, Feedback.turn_id, votes))
+            filing.save_counts()
+    return limit in (len(turns), len(votes), len(stale))
 
 
 def _taken(session: Session, table: Any, key: Any, ids: Any) -> list[int]:
     """Those that no other process has filed meanwhile."""
-    marked = update(table).where(key.in_(ids), ~table.filed).values(filed=True).returning(key)
-    return list(session.connection().execute(marked).scalars())
+    taken = _locked(session, table, key, key.in_(ids), ~table.filed)
+    session.connection().execute(update(table).where(key.in_(taken)).values(filed=True))
+    return taken
 
 
-def _file_turns(database: Database, session: Session, ids: list[int]) -> Counter[tuple[str, str]]:
-    earlier = aliased(LoggedTurn)
-    previous = select(earlier.created_at).where(
-        earlier.conversation_id == LoggedTurn.conversation_id, col(earlier.id) < LoggedTurn.id
-    )
-    rows = select(
-        LoggedTurn, Conversation.user_id, previous.order_by(col(earlier.id).desc()).limit(1).scalar_subquery()
-    )
-    counts: Counter[tuple[str, str]] = Counter()
-    terms, flagged = [], []
-    for turn, user_id, last_time in session.exec(rows.join(Conversation).where(col(LoggedTurn.id).in_(ids))):
-        day = day_of(turn.created_at)
-        terms += [{"term": term, "turn_id": turn.id} for term in _terms(turn, user_id)]
-        counts.update((day, name) for name in _counted(turn))
-        counts[day, "conversations"] += not last_time or day_of(last_time) != day
-        counts[day, "milliseconds"] += round(turn.trace.get("milliseconds", 0))
-        if reason := _trouble(turn):
-            flagged.append({"turn_id": turn.id, "reason": reason})
-    if terms:
-        session.connection().execute(insert(TurnTerm), terms)
-    if flagged:
-        session.connection().execute(database.insert(ReviewItem).on_conflict_do_nothing(), flagged)
-    return counts
+def _locked(session: Session, table: Any, key: Any, *conditions: Any) -> list[int]:
+    """A write that changes nothing locks rows on both databases. SQLite has no FOR UPDATE, nor RETURNING until 3.35."""
+    column = getattr(table, "filed", key)
+    session.connection().execute(update(table).where(*conditions).values({column: column}))
+    return list(session.exec(select(key).where(*conditions)))
 
 
-def _terms(turn: LoggedTurn, user_id: str) -> set[str]:
-    channel, _, user = user_id.partition(":")
-    band = "low" if turn.confidence < _LOW_CONFIDENCE else "unsure" if turn.confidence < CERTAIN_ENOUGH else "high"
-    facts = {"user": user, "channel": channel, "confidence": band}
-    facts |= {"route": turn.route, "status": turn.status} | ({"intent": turn.intent} if turn.intent else {})
-    said = " ".join([turn.text or turn.reply_text, *(value[:80] for value in turn.reply["values"][:3])])
-    return word_terms(said) | {fact_term(name, value) for name, value in facts.items()}
+class _Filing:
+    def __init__(self, database: Database, session: Session) -> None:
+        self._database, self._session = database, session
+        self._daily: Counter[tuple[str, str]] = Counter()
+        self._facts: Counter[tuple[str, str]] = Counter()
+
+    def add_turns(self, ids: Sequence[int]) -> None:
+        session, earlier = self._session, aliased(LoggedTurn)
+        previous = select(earlier.created_at).where(
+            earlier.conversation_id == LoggedTurn.conversation_id, col(earlier.id) < LoggedTurn.id
+        )
+        rows = select(LoggedTurn, User, previous.order_by(col(earlier.id).desc()).limit(1).scalar_subquery())
+        found = session.exec(
+            rows.select_from(LoggedTurn)
+            .join(Conversation)
+            .join(User)
+            .where(col(LoggedTurn.id).in_(ids))
+            .order_by(col(LoggedTurn.id))
+        ).all()
+        self._add_terms([(turn, turn_terms(turn, user)) for turn, user, _ in found])
+        flagged = []
+        for turn, _, last_time in found:
+            day = day_of(turn.created_at)
+            self._daily.update((day, name) for name in _counted(turn))
+            self._daily[day, "conversations"] += not last_time or day_of(last_time) != day
+            self._daily[day, "milliseconds"] += round(turn.trace.get("milliseconds", 0))
+            if reason := _trouble(turn):
+                flagged.append({"turn_id": turn.id, "reason": reason, "wording": wording_of(session, turn)})
+            if turn.trace.get("written"):
+                suggestions.from_handoff(session, turn)
+        if flagged:
+            session.connection().execute(self._database.insert(ReviewItem).on_conflict_do_nothing(), flagged)
+
+    def add_votes(self, ids: Sequence[int]) -> None:
+        session = self._session
+        for turn, helpful in session.exec(
+            select(LoggedTurn, Feedback.helpful).join(Feedback).where(col(LoggedTurn.id).in_(ids))
+        ).all():
+            day = day_of(turn.created_at)
+            for vote in (True, False):  # a user may change theirs
+                term = (col(TurnTerm.term) == _vote_term(vote), col(TurnTerm.turn_id) == turn.id)
+                withdrawn = session.exec(delete(TurnTerm).where(*term)).rowcount
+                self._daily[day, "up" if vote else "down"] += (vote == helpful) - withdrawn
+                self._facts[day, _vote_term(vote)] -= withdrawn
+            self._add_terms([(turn, {_vote_term(helpful)})])
+            suggestions.from_vote(session, turn, helpful)
+            asked = asked_in(session, turn)
+            item = session.get(ReviewItem, asked.id)
+            if not helpful:
+                item = item or ReviewItem(turn_id=asked.id or 0, reason="", wording=wording_of(session, asked))
+                item.reason = "thumbs down"
+                session.add(item)
+            elif item and item.reason == "thumbs down" and asked is turn:
+                session.delete(item)
+
+    def renew(self, ids: Sequence[int]) -> None:
+        """Those of these turns that an earlier release filed."""
+        session = self._session
+        if not (stale := _locked(session, StaleTurn, StaleTurn.turn_id, col(StaleTurn.turn_id).in_(ids))):
+            return
+        session.exec(delete(StaleTurn).where(col(StaleTurn.turn_id).in_(stale)))
+        of_them = col(TurnTerm.turn_id).in_(stale)
+        voted = col(TurnTerm.term).in_([_vote_term(True), _vote_term(False)])
+        votes = {
+            number: {term}
+            for number, term in session.exec(select(TurnTerm.turn_id, TurnTerm.term).where(of_them, voted))
+        }
+        session.exec(delete(TurnTerm).where(of_them))
+        rows = select(LoggedTurn, User).select_from(LoggedTurn).join(Conversation).join(User)
+        found = session.exec(rows.where(col(LoggedTurn.id).in_(stale))).all()
+        self._add_terms([(turn, turn_terms(turn, user) | votes.get(turn.id or 0, set())) for turn, user in found])
+        for item, turn in session.exec(
+            select(ReviewItem, LoggedTurn).join(LoggedTurn).where(col(LoggedTurn.id).in_(stale))
+        ).all():
+            item.wording = wording_of(session, turn)
+
+    def save_counts(self) -> None:
+        for table, key, counts in ((DailyCount, "name", self._daily), (TermCount, "term", self._facts)):
+            if rows := [{"day": day, key: name, "count": n} for (day, name), n in sorted(counts.items()) if n]:
+                added = self._database.insert(table)
+                summed = {"count": added.table.c["count"] + added.excluded["count"]}
+                self._session.connection().execute(
+                    added.on_conflict_do_update(index_elements=["day", key], set_=summed), rows
+                )
+
+    def _add_terms(self, turns: Sequence[tuple[LoggedTurn, set[str]]]) -> None:
+        for turn, terms in turns:
+            day = day_of(turn.created_at)
+            self._facts.update((day, term) for term in terms if is_counted(term))
+        if rows := [{"term": term, "turn_id": turn.id} for turn, terms in turns for term in terms]:
+            self._session.connection().execute(insert(TurnTerm), rows)
+
+
+def _vote_term(helpful: bool) -> str:
+    return fact_term("feedback", "up" if helpful else "down")
 
 
 def _counted(turn: LoggedTurn) -> list[str]:
     if "operator" in turn.trace:
         return []
-    names = [f"turns={turn.route} {turn.status}", *{f"source={source['file']}" for source in turn.reply["sources"]}]
+    names = [f"turns={turn.route} {turn.status}", *(["closest"] if outcome_of(turn) == "closest" else [])]
     if milliseconds := turn.trace.get("milliseconds"):
         names.append(f"time={math.ceil(STEPS_PER_DOUBLING * math.log2(max(1, milliseconds)))}")
     return names
 
 
 def _trouble(turn: LoggedTurn) -> str | None:
-    if turn.status == "error":
-        return "error"
-    if not turn.text or turn.text.startswith("/") != turn.text.lower().startswith("/ask"):
+    outcome = outcome_of(turn)
+    if outcome == "error":
+        return outcome
+    if not has_own_words(turn):
         return None
-    if turn.status == "declined":
-        return None if turn.intent in _ABOUT_THE_LAST_ANSWER else "declined"
-    return "unsure" if turn.confidence < CERTAIN_ENOUGH and turn.intent != Builtin.WRONG else None
-
-
-def _file_votes(session: Session, ids: list[int]) -> Counter[tuple[str, str]]:
-    counts: Counter[tuple[str, str]] = Counter()
-    votes = (
-        select(Feedback.turn_id, Feedback.helpful, LoggedTurn.created_at)
-        .join(LoggedTurn)
-        .where(col(LoggedTurn.id).in_(ids))
-    )
-    for turn_id, helpful, time in session.exec(votes).all():
-        for vote in ("up", "down"):  # a user may change theirs
-            term = (col(TurnTerm.term) == fact_term("feedback", vote), col(TurnTerm.turn_id) == turn_id)
-            counts[day_of(time), vote] -= session.exec(delete(TurnTerm).where(*term)).rowcount
-        vote = "up" if helpful else "down"
-        counts[day_of(time), vote] += 1
-        session.add(TurnTerm(term=fact_term("feedback", vote), turn_id=turn_id))
-        item = session.get(ReviewItem, turn_id)
-        if not helpful:
-            item = item or ReviewItem(turn_id=turn_id, reason="")
-            item.reason = "thumbs down"
-            session.add(item)
-        elif item and item.reason == "thumbs down":
-            session.delete(item)
-    return counts
-
-
-def _add_counts(database: Database, session: Session, counts: Counter[tuple[str, str]]) -> None:
-    if rows := [{"day": day, "name": name, "count": count} for (day, name), count in sorted(counts.items()) if count]:
-        added = database.insert(DailyCount)
-        summed = {"count": DailyCount.count + added.excluded["count"]}
-        session.connection().execute(added.on_conflict_do_update(index_elements=["day", "name"], set_=summed), rows)
+    return outcome if outcome in ("declined", "closest") else "unsure" if turn.confidence < SURE_ENOUGH else None

@@ -1,91 +1,116 @@
-"""Putting each new item of the review queue with earlier ones that mean the same."""
+"""Putting each new question, of the review queue or of the suggestions, with earlier ones that ask the same."""
 
 import threading
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from sqlalchemy import update
 from sqlmodel import col, select
 
-from bot.review.queue import wording_of
+from bot.review.anonymous import without_names
+from bot.review.queue import wording_key
 from bot.store.database import Database
-from bot.store.schema import LoggedTurn, ReviewItem
-from core.models.embedder import as_embedded
+from bot.store.schema import ReviewItem, Suggestion
 from core.models.registry import Models
 from core.text.detection import language_of
-from core.text.words import stems
+from retrieval.sameness import SAME, Sameness
 from retrieval.vectors import as_bytes, cosines
 
-_SAME_MEANING = {b"e": 0.73, b"m": 0.82}  # cosines in the English model and the multilingual one
-_SAME_SUBJECT = 0.5
-_GROUPS_COMPARED, _WORDINGS_REMEMBERED = 20_000, 5000
+_GROUPS_COMPARED, _WORDINGS_REMEMBERED = 20_000, 20_000
+_GROUPS_JUDGED = 3
+
+_Values = dict[str, Any]
 
 
 class Grouping:
     def __init__(self, database: Database, models: Models) -> None:
-        self._database, self._models = database, models
+        def anonymised(one: Suggestion) -> _Values:
+            fields = ("wording", "answer") if one.origin == "export" else ()
+            return {name: without_names(getattr(one, name), models.tagger) for name in fields}
+
+        self.queue = Grouper(database, models, ReviewItem, ReviewItem.turn_id)
+        self.suggestions = Grouper(database, models, Suggestion, Suggestion.id, anonymised)
+
+    def group_new(self, limit: int = 5) -> bool:
+        """Whether more is waiting."""
+        return any([self.queue.group_new(limit), self.suggestions.group_new(limit)])
+
+
+class Grouper:
+    """A question is compared with the first of each group, and not with the rest, so that no group drifts."""
+
+    def __init__(
+        self, database: Database, models: Models, table: Any, key: Any, prepare: Callable[[Any], _Values] = lambda _: {}
+    ) -> None:
+        self._database, self._sameness, self._table, self._key, self._prepare = (
+            database,
+            Sameness(models),
+            table,
+            key,
+            prepare,
+        )
         self._leaders: dict[bytes, tuple[list[int], bytearray]] = {}  # for each model, ids and their vectors
-        self._groups_of: dict[str, object] = {}
+        self._placed: dict[int, int] = {}  # a row for each wording's hash
         self._lock = threading.Lock()
 
-    def group_new(self, limit: int = 20) -> bool:
-        """Whether more is waiting."""
-        is_new = (col(ReviewItem.correction_id).is_(None), col(ReviewItem.group_id).is_(None))
+    def group_new(self, limit: int) -> bool:
+        is_new = (self._table.correction_id.is_(None), self._table.group_id.is_(None))
         with self._lock:
             with self._database.read() as session:
-                turns = session.exec(
-                    select(LoggedTurn).join(ReviewItem).where(*is_new).order_by(col(ReviewItem.turn_id)).limit(limit)
+                rows = session.exec(
+                    select(self._key, self._table).where(*is_new).order_by(self._key).limit(limit)
                 ).all()
-            placed = {turn.id: self._place(turn) for turn in turns}
+            placed: dict[int, _Values] = {}
+            for number, row in rows:
+                placed[number] = {"wording": row.wording} | self._prepare(row)
+                is_alone = not row.wording or getattr(row, "reason", "") == "error"  # its text may crash the models
+                placed[number] |= {"group_id": number} if is_alone else self._place(number, placed)
             if placed:
                 with self._database.write() as session:
-                    for turn_id, values in placed.items():
-                        session.exec(update(ReviewItem).where(col(ReviewItem.turn_id) == turn_id).values(values))
-        return len(turns) == limit
+                    for number, values in placed.items():
+                        session.connection().execute(
+                            update(self._table).where(self._key == number, *is_new).values(values)
+                        )
+        return len(rows) == limit
 
-    def _place(self, turn: LoggedTurn) -> dict[str, object]:
-        assert turn.id
-        if turn.status == "error":  # its text may be what crashes the models
-            return {"group_id": turn.id}
-        text = wording_of(turn)
-        if text in self._groups_of:
-            return {"group_id": self._groups_of[text]}
-        placed = self._place_by_meaning(turn.id, text)
-        self._groups_of[text] = placed["group_id"]
-        if len(self._groups_of) > _WORDINGS_REMEMBERED:
-            del self._groups_of[next(iter(self._groups_of))]
-        return placed
-
-    def _place_by_meaning(self, turn_id: int, text: str) -> dict[str, object]:
-        model = b"e" if language_of(text) in ("en", None) or not self._models.multilingual.is_fetched else b"m"
-        vector = (self._models.english if model == b"e" else self._models.multilingual).embed(as_embedded(text))
-        ids, packed = self._known(model)
-        if ids:
-            likeness = cosines(np.frombuffer(packed, np.int8).reshape(len(ids), -1), vector)
-            is_legible = model == b"m" or language_of(text) in ("en", None)  # to an English model all Russian is alike
-            nearest = ids[int(likeness.argmax())]
-            is_same = is_legible and likeness.max() >= _SAME_MEANING[model]
-            if is_same or (likeness.max() >= _SAME_SUBJECT and self._adds_one_word(text, nearest)):
-                return {"group_id": nearest}
+    def _place(self, number: int, placed: dict[int, _Values]) -> _Values:
+        text = placed[number]["wording"]
+        twin = self._placed.get(spelling := hash(wording_key(text)))
+        self._placed[spelling] = number
+        if len(self._placed) > _WORDINGS_REMEMBERED:
+            del self._placed[next(iter(self._placed))]
+        if twin and twin != number and (known := self._stored(twin, placed)):
+            return {"group_id": known["group_id"]}
+        language = language_of(text) or "en"
+        vector, model = self._sameness.vector(text, language), b"e" if language == "en" else b"m"
+        ids, packed = self._known(model, len(vector))
+        likeness = cosines(np.frombuffer(bytes(packed), np.int8).reshape(len(ids), -1), vector) if ids else np.zeros(0)
+        for nearest in np.argsort(-likeness)[:_GROUPS_JUDGED]:
+            leader = ids[nearest] != number and self._stored(ids[nearest], placed)
+            if leader and self._sameness.chance(leader["wording"], text, language) >= SAME:
+                return {"group_id": leader["group_id"]}
         row = as_bytes(vector).tobytes()
-        ids.append(turn_id)
+        ids.append(number)
         packed += row
         if len(ids) > _GROUPS_COMPARED:
             del ids[0], packed[: len(row)]
-        return {"group_id": turn_id, "vector": model + row}
+        return {"group_id": number, "vector": model + row}
 
-    def _adds_one_word(self, text: str, leader: int) -> bool:
-        """Or none. "Wifi?" and "is there wifi in the shop" are far apart for the model."""
+    def _stored(self, number: int, placed: dict[int, _Values]) -> _Values | None:
+        """As it is now: its group may have been merged or split, and its user may have erased it."""
+        if number in placed:
+            return placed[number]
+        wanted = select(self._table.wording, self._table.group_id).where(self._key == number, self._table.wording != "")
         with self._database.read() as session:
-            turn = session.get(LoggedTurn, leader)
-        shorter, longer = sorted((set(stems(one)) for one in (text, wording_of(turn) if turn else "")), key=len)
-        return bool(shorter) and shorter <= longer and len(longer - shorter) <= 1
+            row = session.connection().execute(wanted.where(self._table.group_id.is_not(None))).first()
+        return row._asdict() if row else None
 
-    def _known(self, model: bytes) -> tuple[list[int], bytearray]:
+    def _known(self, model: bytes, width: int) -> tuple[list[int], bytearray]:
         if model not in self._leaders:
-            leaders = select(ReviewItem.turn_id, ReviewItem.vector).where(col(ReviewItem.vector).is_not(None))
+            leaders = select(self._key, self._table.vector).where(col(self._table.vector).is_not(None))
             with self._database.read() as session:
-                rows = session.exec(leaders.order_by(col(ReviewItem.turn_id).desc()).limit(_GROUPS_COMPARED)).all()
-            width = len((self._models.english if model == b"e" else self._models.multilingual).embed("a"))
-            own = {number: row[1:] for number, row in rows[::-1] if row and row[:1] == model and len(row) == width + 1}
+                rows = session.exec(leaders.order_by(self._key.desc()).limit(_GROUPS_COMPARED)).all()
+            own = {number: row[1:] for number, row in rows[::-1] if row[:1] == model and len(row) == width + 1}
             self._leaders[model] = (list(own), bytearray().join(own.values()))
         return self._leaders[model]

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import func
 from sqlmodel import Session, select
 
-from bot.review import figures, queue
+from bot.review import figures, queue, suggestions
 from bot.review.filing import file_new
 from bot.review.grouping import Grouping
 from bot.store import retention
@@ -20,6 +20,7 @@ from retrieval.index import IndexedFile
 
 _DIGEST_HOUR = 8
 _FAILURES_LISTED = 20
+_GROUPED_AT_ONCE = 8
 
 
 class Housekeeping:
@@ -38,12 +39,15 @@ class Housekeeping:
             yield
 
     def file(self) -> bool:
-        return file_new(self._bot.database, limit=200) or self._grouping.group_new(limit=20)
+        return file_new(self._bot.database, limit=200) or self._grouping.group_new(limit=3)
 
-    def catch_up(self) -> None:
+    def catch_up(self, with_groups: bool = False) -> None:
         """Before a page is shown, so that it has the turn of a moment ago. A backlog is left to the background."""
-        if not file_new(self._bot.database, limit=30):
-            self._grouping.group_new(limit=10)
+        if not file_new(self._bot.database, limit=30) and with_groups:
+            with self._bot.database.read() as session:
+                waiting = queue.ungrouped(session) + suggestions.ungrouped(session)
+            if 0 < waiting <= _GROUPED_AT_ONCE:
+                self._grouping.group_new(limit=_GROUPED_AT_ONCE)
 
     def send_digest(self, time: datetime | None = None) -> None:
         """Of yesterday, each morning, unless nothing happened."""
@@ -57,7 +61,11 @@ class Housekeeping:
                 counts = {name: total.counts[name] for name in ("conversations", "down")}
                 counts |= {"review": queue.open_turns(session), "requests": open_requests(session)}
                 text = operator_chat.say(
-                    "desk_digest", day=day, answered=total.answered, declined=total.declined, **counts
+                    "desk_digest",
+                    day=day,
+                    answered=total.answered,
+                    declined=total.declined + total.counts["closest"],
+                    **counts,
                 )
                 operator_chat.tell_operators(session, text)
 

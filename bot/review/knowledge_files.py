@@ -2,6 +2,9 @@
 
 import re
 import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
@@ -35,6 +38,27 @@ def write(location: Path, content: BinaryIO) -> None:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
         raise AskwellError(f"{location.name} cannot be saved: {error.strerror}.") from None
+
+
+@contextmanager
+def scratch_copy(name: str, content: BinaryIO) -> Iterator[Path]:
+    """For a reader, which wants a path. The content can be read again afterwards."""
+    with tempfile.TemporaryDirectory() as folder:
+        write(copy := inside(Path(folder), name), content)
+        content.seek(0)
+        yield copy
+
+
+def move_to_top(folder: Path, files: Sequence[Path]) -> str:
+    """A file with its annotation. Returns the first one's new path."""
+    for file in files:
+        if file.is_symlink():
+            raise AskwellError(f"{file.name} is a link, and is seen by those who see the file that it leads to.")
+        if inside(folder, file.name).exists():
+            raise AskwellError(f"There is already a {file.name} at the top of the knowledge. Replace that one instead.")
+    for file in files:
+        file.rename(folder / file.name)
+    return files[0].name
 
 
 def remove(folder: Path, path: str) -> None:

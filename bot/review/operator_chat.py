@@ -95,14 +95,17 @@ class OperatorChat:
     def _tell_user(self, session: Session, conversation_id: str, key: str, operator: str = "", **values: str) -> None:
         conversation = session.get_one(Conversation, conversation_id)
         text = self.say.in_(conversation.state.get("language", ""))(key, **values)
-        outbox.post_text(session, int(conversation.chat), text)
         logged: Json = {"status": "answered", "route": "dialogue", "intent": None, "confidence": 1, "text": ""}
         reply, trace = Reply(parts=[Part(text)]).model_dump(mode="json"), {"operator": operator}
-        session.add(LoggedTurn(conversation_id=conversation_id, number=0, reply=reply, trace=trace, **logged))
+        trace |= {"written": values["text"]} if operator else {}
+        session.add(turn := LoggedTurn(conversation_id=conversation_id, number=0, reply=reply, trace=trace, **logged))
+        session.flush()
+        address = conversations.Address.of(conversation)
+        outbox.post_text(session, int(address.chat), text, thread=address.thread, turn_id=turn.id)
 
 
 def can_be_answered(conversation: Conversation) -> bool:
-    return conversation.user_id == f"telegram:{conversation.chat}"
+    return conversation.channel == "telegram" and conversations.Address.of(conversation).is_private
 
 
 def unclosed(session: Session, conversation_id: str) -> Handoff | None:

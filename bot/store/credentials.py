@@ -10,6 +10,7 @@ from typing import Literal
 from sqlalchemy import bindparam, delete
 from sqlmodel import Session, col, select
 
+from bot.store import removals
 from bot.store.database import Database
 from bot.store.schema import Credential, Operator, now
 from core.errors import AskwellError
@@ -50,12 +51,18 @@ class Credentials:
             _revoke(session, "session", name)
         return password
 
-    def remove_operator(self, name: str) -> None:
+    def remove_operator(self, name: str) -> list[str]:
+        """With the tokens that they made, whose secrets they have seen. Returns the tokens' names."""
         with self._database.write() as session:
             if not (operator := session.get(Operator, _checked(name))):
                 raise AskwellError(f"There is no operator called {name}.")
+            removals.record(session, operator)
             session.delete(operator)
             _revoke(session, "session", operator.name)
+            theirs = list(session.exec(select(Credential.name).where(Credential.made_by == operator.name)))
+            for token in theirs:
+                _revoke(session, "token", token)
+        return theirs
 
     def is_password(self, name: str, password: str) -> bool:
         with self._database.read() as session:
@@ -67,10 +74,10 @@ class Credentials:
         with self._database.read() as session:
             return session.exec(select(Credential).where(Credential.kind == "token").order_by(Credential.name)).all()
 
-    def add_token(self, name: str) -> str:
+    def add_token(self, name: str, made_by: str = "") -> str:
         if any(token.name == _checked(name) for token in self.tokens()):
             raise AskwellError(f"There is already a token called {name}. Remove it first.")
-        return self._issue("token", _checked(name), f"askwell_{secrets.token_hex(24)}")
+        return self._issue("token", _checked(name), f"askwell_{secrets.token_hex(24)}", made_by)
 
     def remove_token(self, name: str) -> None:
         with self._database.write() as session:
@@ -96,14 +103,17 @@ class Credentials:
         same = delete(Credential).where(col(Credential.digest) == _digest(secret), col(Credential.kind) == kind)
         return bool(session.exec(same).rowcount)
 
-    def _issue(self, kind: Kind, name: str, secret: str) -> str:
+    def _issue(self, kind: Kind, name: str, secret: str, made_by: str = "") -> str:
         with self._database.write() as session:
-            session.add(Credential(digest=_digest(secret), kind=kind, name=name))
+            session.add(Credential(digest=_digest(secret), kind=kind, name=name, made_by=made_by))
         return secret
 
 
 def _revoke(session: Session, kind: Kind, name: str) -> int:
-    return session.exec(delete(Credential).where(col(Credential.kind) == kind, col(Credential.name) == name)).rowcount
+    named = (col(Credential.kind) == kind, col(Credential.name) == name)
+    for token in session.exec(select(Credential).where(*named)).all() if kind == "token" else ():
+        removals.record(session, token)
+    return session.exec(delete(Credential).where(*named)).rowcount
 
 
 def _checked(name: str) -> str:

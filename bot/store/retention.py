@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import delete
 from sqlmodel import col, select
 
+from bot.store import term_counts
 from bot.store.credentials import SESSION_LIFETIME
 from bot.store.database import Database
 from bot.store.schema import Conversation, Credential, LoggedTurn, SentFile, now
@@ -41,4 +42,6 @@ def _delete(database: Database, table: Any, key: Any, *conditions: Any) -> int:
         if not keys:
             return total
         with database.write() as session:
+            if table is LoggedTurn:
+                term_counts.subtract(session, keys)
             total += session.exec(delete(table).where(col(key).in_(keys), *conditions)).rowcount

@@ -209,7 +209,8 @@ class Suggestion(SQLModel, table=True):
     turn_id: int | None = Field(default=None, foreign_key="turns.id", index=True, ondelete="CASCADE")  # the question
     group_id: int | None = Field(default=None, index=True)  # the suggestion that began the group
     vector: bytes | None = None
-    is_settled: bool = False  # it is kept so that it is not offered again
+    digest: str = ""  # of an imported exchange, so that the next export does not bring it again
+    correction_id: int | None = Field(default=None, foreign_key="corrections.id", index=True, ondelete="SET NULL")
     created_at: datetime = Field(default_factory=now)
 
 
@@ -219,8 +220,9 @@ class ReviewItem(SQLModel, table=True):
 
     turn_id: int = Field(primary_key=True, foreign_key="turns.id", ondelete="CASCADE")
     reason: str
+    wording: str = _text()  # masked; empty where the turn is about the user's own file, and can make no general rule
     group_id: int | None = None  # the turn that began the group
-    vector: bytes | None = None  # only of a turn that began a group
+    vector: bytes | None = None  # only of a turn that began a group, which may since have been merged
     correction_id: int | None = Field(default=None, foreign_key="corrections.id", ondelete="SET NULL")
 
 

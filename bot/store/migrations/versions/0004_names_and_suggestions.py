@@ -6,7 +6,12 @@ from alembic import op
 revision = "0004"
 down_revision = "0003"
 
-TEXTS = {"users": ("name", "username"), "turns": ("undelivered",), "credentials": ("made_by",)}
+TEXTS = {
+    "users": ("name", "username"),
+    "turns": ("undelivered",),
+    "credentials": ("made_by",),
+    "review_items": ("wording",),
+}
 
 
 def upgrade() -> None:
@@ -46,7 +51,8 @@ def _review() -> None:
         sa.Column("turn_id", sa.Integer, sa.ForeignKey("turns.id", ondelete="CASCADE"), index=True),
         sa.Column("group_id", sa.Integer, index=True),
         sa.Column("vector", sa.LargeBinary),
-        sa.Column("is_settled", sa.Boolean, nullable=False),
+        sa.Column("digest", sa.String, nullable=False),
+        sa.Column("correction_id", sa.Integer, sa.ForeignKey("corrections.id", ondelete="SET NULL"), index=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sqlite_autoincrement=True,
     )

@@ -1,0 +1,36 @@
+"""An exported chat as questions and the staff's answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.review.anonymous import Names, anonymous
+from bot.review.exchanges import Remark, exchanges
+from core.files.chat_export import ChatMessage
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    messages: int
+    replies: int
+    sample: str
+
+
+def members(messages: Sequence[ChatMessage]) -> list[Member]:
+    """Those who wrote most come first, since they are likely to be the staff."""
+    written, latest = Counter(one.sender_id for one in messages), {one.sender_id: one for one in messages}
+    replies = Counter(one.sender_id for one in messages if one.reply_to)
+    return [Member(key, latest[key].sender, n, replies[key], latest[key].text) for key, n in written.most_common()]
+
+
+def answered_questions(messages: Sequence[ChatMessage], staff: Collection[str]) -> Iterator[tuple[str, str]]:
+    chats = defaultdict(list)
+    for one in messages:
+        chats[one.chat].append(one)
+    for chat in chats.values():
+        names = {one.sender_id: one.sender for one in chat}
+        remarks = [Remark(one.id, one.sender_id, one.text, one.sender_id in staff, one.reply_to) for one in chat]
+        for question, answer in exchanges(remarks):
+            yield anonymous(question.text, answer, Names([names[question.author]]))
