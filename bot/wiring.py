@@ -3,33 +3,36 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from bot.folder import BotFolder
 from bot.rasa.actions import ActionServer
 from bot.review.corrections import Corrections
 from bot.review.operator_chat import OperatorChat
-from bot.skills.arbiter import Arbiter
+from bot.rows import row_passages
+from bot.skills.answerers import Answerers
 from bot.skills.commands import Commands
 from bot.skills.comparisons import ComparisonAnswerer
-from bot.skills.corrected import CorrectionAnswerer, Relabelling
-from bot.skills.finder import Finder
+from bot.skills.corrected import CorrectedIntents, CorrectionAnswerer
 from bot.skills.handoffs import Handoffs
 from bot.skills.last_answer import AboutLastAnswer
 from bot.skills.photos import Photos
 from bot.skills.profiles import Profiles
 from bot.skills.questions import Questions
-from bot.skills.router import Router
+from bot.skills.replies import Replies
+from bot.skills.requests import Requests
 from bot.skills.script import ScriptSkill
 from bot.skills.small_talk import SmallTalk
 from bot.skills.solving import Solving
 from bot.skills.summaries import Summaries
-from bot.skills.two_parts import TwoPartAnswerer
+from bot.skills.table_questions import TableQuestions
 from bot.store.database import Database
 from bot.turn.assistant import Assistant, Skill
 from bot.turn.intake import Intake
 from bot.turn.sent_files import SentFiles
 from bot.turn.speech import Speech
+from bot.turn.understanding import Understanding
 from core.answers import Answerer
 from core.background import repeating
 from core.models.registry import Models
@@ -43,16 +46,15 @@ from graph.answerer import GraphAnswerer
 from graph.graph import Graphs, check_exclusions
 from graph.outside import OutsideAnswerer
 from graph.teaching import read_teaching
+from nlu.needs import NeedRecogniser
 from nlu.parser import LocalParser
 from nlu.rasa.project import Project, read_project
 from nlu.rasa.server import RasaServer
-from retrieval.documents import DocumentAnswerer
+from retrieval.answerer import PassageAnswerer
 from retrieval.embedding import Progress, quietly
-from retrieval.faq import FaqAnswerer
-from retrieval.indexer import Changes
+from retrieval.indexer import Changes, Rows
 from retrieval.knowledge import Knowledge
 from retrieval.names import own_names
-from retrieval.sent import SentDocumentAnswerer
 from solver.answerer import Solver
 from vqa.answerer import PhotoAnswerer
 
@@ -70,14 +72,18 @@ class Bot:
     database: Database
     corrections: Corrections
     corrected: CorrectionAnswerer
-    relabelling: Relabelling
+    corrected_intents: CorrectedIntents
     operator_chat: OperatorChat
     assistant: Assistant
 
     @contextmanager
     def watched(self) -> Iterator[None]:
         """Follow changes to the knowledge and the corrections."""
-        with self.knowledge.watched(), repeating("Interpretation corrections", 1, self.corrections.update):
+        with (
+            self.knowledge.watched(),
+            self.graphs.watched(),
+            repeating("Reading corrections", 1, self.corrections.update),
+        ):
             yield
 
     def load_models(self) -> None:
@@ -85,12 +91,11 @@ class Bot:
         for embedder in [*(self.knowledge.embedders() if self.knowledge.search.files else []), *self.parser.embedders]:
             embedder.load()
         if graph := self.graphs.seen_with(PUBLIC):
-            graph.names.prepare()
-        if any(file.language == "en" and file.passages + file.pairs for file in self.knowledge.search.files.values()):
-            self.models.reranker.load()
-            self.models.reader.load()
-            for model in (self.models.writer, self.models.judge) if self.settings.generate else ():
-                model.fetch()
+            graph.prepare()
+        languages = {file.language for file in self.knowledge.search.files.values() if file.passages + file.pairs}
+        english = [self.models.reranker, self.models.reader, self.models.judge] if "en" in languages else []
+        for model in filter(None, [*english, self.models.multilingual_reranker if languages - {"en"} else None]):
+            model.load()
 
 
 def build_bot(
@@ -105,62 +110,55 @@ def build_bot(
     state, models, project = folder.state(), Models(settings), read_project(folder.path)
     own_database = Database(folder.database(settings))
     database = Database(log_to) if log_to else own_database
-    knowledge = Knowledge(folder.knowledge, settings, state, models)
+    teaching = read_teaching(folder.path)
+    rows = Rows(partial(row_passages, teaching.excluded), "".join(sorted(teaching.excluded)))
+    knowledge = Knowledge(folder.knowledge, settings, state, models, rows)
     changes = knowledge.update(progress, is_patient=is_patient)
     corrections = Corrections(own_database, knowledge, state / "corrections", models)
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
-    files, teaching = SentFiles(database, models), read_teaching(folder.path)
+    files = SentFiles(database, models)
     check_exclusions(teaching, knowledge.table_files(), knowledge.index.sheets.of)
     say = load_catalogue(folder.path).in_(settings.language or knowledge.main_language())
     composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=settings.generate)
-    graphs = Graphs(knowledge.table_files, knowledge.index.sheets.of, teaching, models)
-    corrected = CorrectionAnswerer(corrections, knowledge, models.reranker)
-    tables = GraphAnswerer(graphs, say.in_)
-    answerers: list[Answerer] = [
-        SentDocumentAnswerer(files.library, models),
+    graphs = Graphs(knowledge.table_files, knowledge.index.sheets.of, teaching, models, state / "tables")
+    corrected, least = CorrectionAnswerer(corrections), settings.min_confidence
+    sources: list[Answerer] = [
         corrected,
-        FaqAnswerer(knowledge, models.reranker),
         OutsideAnswerer(teaching.outside),
-        tables,
+        TableQuestions(GraphAnswerer(graphs, say.in_), models, least),
         ComparisonAnswerer(composer),
-        DocumentAnswerer(knowledge, models.reader, models.reranker),
-        TwoPartAnswerer(),
+        PassageAnswerer(knowledge, files.library, models, least),
     ]
-    finder = Finder(Router(answerers, settings.min_confidence), knowledge, corrections, files, tables)
-    questions = Questions(finder, composer, settings.contact)
-    small_talk = SmallTalk(settings, knowledge.index.questions)
-    about_last_answer = AboutLastAnswer(questions, finder)
+    answerers, replies = Answerers(sources, knowledge, files, graphs, least), Replies(settings.contact)
     action_url = settings.action_server or project.action_server
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
-    script = ScriptSkill(
-        project,
-        ActionServer(action_url),
-        questions,
-        Arbiter(finder),
-        lambda turn: small_talk(turn) or about_last_answer(turn),
-    )
-    solving, summaries = Solving(Solver(), finder), Summaries(database, finder, questions, composer)
+    script = ScriptSkill(project, ActionServer(action_url), Requests(knowledge, least), replies)
     operator_chat = OperatorChat(settings, say)
-    handoffs, relabelling = Handoffs(operator_chat), Relabelling(corrections, finder.analysed, set(project.intents))
+    handoffs, questions = Handoffs(operator_chat, settings.contact), Questions(answerers, composer, replies)
     skills: list[Skill] = [
         Commands(database),
-        relabelling,
         handoffs,
-        Photos(PhotoAnswerer(files.photo, models.reader), files, questions, finder, script.resume, composer.llm),
-        lambda turn: (reply := solving(turn) or summaries(turn)) and script.resume(turn, reply),
+        Photos(PhotoAnswerer(files.photo, models.reader), files, answerers, replies, composer.llm),
+        Solving(Solver(), answerers),
+        Summaries(database, answerers, replies, composer),
         script,
-        small_talk,
-        about_last_answer,
-        Profiles(questions),
+        SmallTalk(settings, knowledge.index.questions),
+        AboutLastAnswer(answerers, replies),
+        Profiles(questions, least),
         questions,
     ]
     listed = " ".join(value for values in project.training.lookups.values() for value in values)
-    intake = Intake(
-        files, models.recogniser, lambda: own_names(knowledge.index, f"{settings.name} {listed}"), script.resume
+    intake = Intake(files, models.recogniser, partial(own_names, knowledge.index, f"{settings.name} {listed}"))
+    corrected_intents = CorrectedIntents(corrections, corrected, set(project.intents))
+    understanding = Understanding(
+        parser, NeedRecogniser(models), corrected_intents, knowledge.has_title, has_script=script.exists
     )
-    assistant = Assistant(database, parser, intake, skills, handoffs, Speech(models.speakers), say, models.budget)
+    speech = Speech(models.speakers)
+    assistant = Assistant(
+        database, intake, understanding, skills, script, handoffs, speech, say, models.budget, least, knowledge.rebuild
+    )
     return Bot(
         folder,
         settings,
@@ -173,7 +171,7 @@ def build_bot(
         database,
         corrections,
         corrected,
-        relabelling,
+        corrected_intents,
         operator_chat,
         assistant,
     )

@@ -66,7 +66,9 @@ class Question:
     support: tuple[str, ...] = ()  # the other content words
     about_own_case: bool = False  # asks for the state of the user's own order, payment or account
     scopes: frozenset[str] = PUBLIC
-    as_asked: str = ""  # for a follow-up, the user's own words
+    background: str = ""  # the rest of its message
+    thread: tuple[str, ...] = ()  # the user's earlier questions on the subject, oldest first
+    needs_all_rows: bool = False  # it asks for a count, a sum or a ranking
     near: Source | None = None  # for a follow-up, where the last answer came from
     seen: frozenset[int] = frozenset()  # and the fingerprints of sentences already shown, which seldom answer it
     hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
@@ -77,6 +79,16 @@ class Question:
     photos: tuple[str, ...] = ()  # the ids of what was sent in this conversation
     photo_is_new: bool = False
     documents: tuple[str, ...] = ()
+
+    @property
+    def history(self) -> str:
+        """The question that opened the subject, and the latest on it."""
+        ends = dict.fromkeys(self.thread[:1] + self.thread[-1:])
+        return " ".join(one if one[-1] in "?.!" else f"{one}?" for one in ends)
+
+    @property
+    def context(self) -> str:
+        return self.background or self.history
 
 
 @dataclass(frozen=True)
@@ -101,7 +113,8 @@ class Candidate:
     further: tuple[str, ...] = ()  # lines that did not fit, for "more"
     selection: tuple[Selection, ...] = ()
     query: str = ""  # for the trace
-    yields: bool = False  # to any other answer that is likely
+    rivals: tuple["Candidate", ...] = ()  # as good, under other headings, so that the user must choose
+    can_be_shown: bool = False  # as one of the closest passages, where it is too unsure to be the answer
     waits_with: str = ""  # set where `text` asks for a missing value: the words to put before the reply
 
 

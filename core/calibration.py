@@ -12,7 +12,7 @@ BIAS = "bias"
 
 
 @cache
-def _weights() -> dict[str, dict[str, float]]:
+def every_weight() -> dict[str, dict[str, float]]:
     return {name: fitted for file in _FOLDER.glob("*.json") for name, fitted in json.loads(file.read_bytes()).items()}
 
 
@@ -21,7 +21,7 @@ def save(file: str, models: Mapping[str, Mapping[str, float]]) -> None:
 
 
 def weights(model: str) -> dict[str, float]:
-    return _weights()[model]
+    return every_weight()[model]
 
 
 def probability(model: str, signals: Mapping[str, float]) -> float:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.answers import AnswerType, Candidate, Question, Step
-from core.models.writer import Writer
+from core.models.t5 import T5
 from core.text.answer_types import could_be
 from core.text.sentences import sentences
 from core.text.words import stems
@@ -40,8 +40,8 @@ Statement:"""
 
 
 class Composer:
-    def __init__(self, writer: Writer, checker: Checker, llm: Llm, *, enabled: bool) -> None:
-        self._writer, self._checker, self.llm, self._enabled = writer, checker, llm, enabled
+    def __init__(self, writer: T5 | None, checker: Checker, llm: Llm, *, enabled: bool) -> None:
+        self._writer, self._checker, self.llm, self._enabled = writer if enabled else None, checker, llm, enabled
 
     def compose(
         self, question: Question, answer: Candidate, say: Catalogue, *, wants_sentence: bool, draft: Draft
@@ -57,8 +57,8 @@ class Composer:
         source = answer.sources[0]
         is_english = self._enabled and question.language == "en" and source.language in ("", "en")
         if question.expects is AnswerType.YES_NO:
-            decided = verdict(question.text, answer.text, self._writer, self._checker) if is_english else None
-            return _worded(answer, f"{say(decided[0])}. {decided[1]}", values=(decided[0],)) if decided else answer
+            said = verdict(question, answer) if is_english else None
+            return _worded(answer, f"{say(said)}. {answer.text}", values=(said,)) if said else answer
         evidence = without_instructions(f"{source.title}. {answer.text}" if source.title else answer.text)
         if question.expects is AnswerType.TOPIC or "\n" in answer.text:  # a list is best left a list
             return answer
@@ -75,7 +75,8 @@ class Composer:
         return _worded(answer, text) if text else answer
 
     def sentence(self, question: str, value: str) -> str:
-        return self._writer.write(_AS_A_SENTENCE.format(question=question.rstrip("? "), answer=value), _SENTENCE_TOKENS)
+        prompt = _AS_A_SENTENCE.format(question=question.rstrip("? "), answer=value)
+        return self._writer.write(prompt, _SENTENCE_TOKENS) if self._writer else ""
 
     def merged(self, question: str, answers: Sequence[Candidate], draft: Draft) -> str:
         """One text that holds every answer's value, or nothing."""
@@ -83,7 +84,7 @@ class Composer:
         values = [answer.values[0] for answer in answers if answer.values and len(answer.values[0]) < 60]
         if text := self.by_llm(question, evidence, draft, values):
             return text
-        if not self._enabled or len(values) < len(answers) or not question.isascii():
+        if not self._writer or len(values) < len(answers) or not question.isascii():
             return ""
         text = self._writer.write(
             f"Combine these facts into one sentence that answers: {question}\n{evidence}", 2 * _SENTENCE_TOKENS
@@ -94,7 +95,7 @@ class Composer:
         evidence = without_instructions(text)
         if summary := self.by_llm("What is the gist of this?", evidence, draft, ()):
             return summary
-        if not (self._enabled and evidence.isascii()):
+        if not (self._writer and evidence.isascii()):
             return ""
         summary = "".join(sentences(self._writer.write(f"Summarize in one sentence: {evidence}", _SUMMARY_TOKENS))[:1])
         return summary if summary.endswith(".") and self._checker.supports(evidence, summary) else ""

@@ -1,8 +1,10 @@
 """Whether a generated sentence says only what its evidence says."""
 
 import re
+from math import exp
 
-from core.models.judge import Judge
+from core.models.t5 import T5
+from core.text import packs
 from core.text.answer_types import CALENDAR
 from core.text.detection import language_of
 from core.text.quantities import quantities
@@ -11,39 +13,40 @@ from core.text.words import FUNCTION_WORDS, fold, is_negated, stem, stems, words
 
 _ENTAILED = 0.75
 _OWN_WORDS = 0.25  # the share of a claim's words that may be new
-_NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|https?://\S+\w|\b[\w-]+\.[a-z]{2,}\b|(?<=[\w,:] )[A-ZА-Я][\w-]+")
-_VERDICT = re.compile(r"(?:yes|no|да|нет)\b[,.!]? ?", re.IGNORECASE)
-# A claim must keep each of these that its basis has, or "free for two hours" becomes "free".
-_LIMITS = re.compile(
-    r"\b(?:only|except|unless|under|over|up to|at least|within|before|after|until|if|when|for|but|used to|may"
-    r"|might|provided|otherwise|только|кроме|до|после|более|менее|если|для|но)\b"
+_NAME = re.compile(r"[\w.+-]+@[\w.-]+\w|https?://\S+\w|\b[\w-]+\.[a-z]{2,}\b|(?<=[\w,:] )[A-Z][\w-]+")
+_QUALIFIER = re.compile(r"\bfor\b")
+_VERDICT = re.compile(r"(?:yes|no)\b[,.!]? ?", re.IGNORECASE)
+_FOLLOWS = (
+    '{evidence}\n\nBased on the paragraph above can we conclude that "{claim}"?\n\n'
+    "OPTIONS:\n- Yes\n- It's impossible to say\n- No"
 )
 
 
 class Checker:
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
+    def __init__(self, judge: T5 | None) -> None:
+        self._judge = judge
 
     def supports(self, evidence: str, claim: str) -> bool:
-        """One sentence. A yes or no is not a claim that wording may add."""
-        own = stems(claim)
-        if not own or claim.rstrip().endswith("?") or (_VERDICT.match(claim) and not _VERDICT.match(evidence)):
+        """One sentence. Where no model can check it, only a sentence of the source passes."""
+        if words(claim) in map(words, sentences(evidence)):
+            return True
+        own, known = stems(claim), set(stems(evidence))
+        if not (self._judge and own and language_of(claim) == language_of(evidence) == "en"):
             return False
-        known = set(stems(evidence))
+        if claim.rstrip().endswith("?") or (_VERDICT.match(claim) and not _VERDICT.match(evidence)):
+            return False
         # Each figure and name must be in the sentences that the claim is made from, and not just nearby.
         ranked = sorted(sentences(evidence), key=lambda sentence: -len(set(own).intersection(stems(sentence))))
-        basis = _covering(ranked, set(own))
-        is_english = language_of(claim) == language_of(evidence) == "en"
-        new_words = sum(word not in known for word in own)
+        basis, limits = _covering(ranked, set(own)), packs.pattern("wording.limits")
         return (
-            new_words <= _OWN_WORDS * len(own) * is_english
+            sum(word not in known for word in own) <= _OWN_WORDS * len(own)
             and _facts_agree(claim, basis, evidence)
             and is_negated(claim) == is_negated(basis)
-            and set(_LIMITS.findall(fold(basis))) <= set(_LIMITS.findall(fold(claim)))
-            and (
-                not is_english
-                or any(self.judge.weigh(text, claim)["entailment"] >= _ENTAILED for text in (basis, evidence))
-            )
+            # Or "free for two hours" becomes "free".
+            and {*limits.findall(fold(basis)), *_QUALIFIER.findall(basis)}
+            <= {*limits.findall(fold(claim)), *_QUALIFIER.findall(claim)}
+            and exp(self._judge.first_words(_FOLLOWS.format(evidence=evidence, claim=claim), ("yes",))["yes"])
+            >= _ENTAILED
         )
 
 

@@ -1,5 +1,6 @@
 """A candidate in words: the answer inside its sentence, and where it is from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,14 +29,10 @@ def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Par
     if (
         candidate.route == "faq"
         and candidate.sources[0].place.unit != "annotation"
-        and words(title := candidate.sources[0].title) != words(question)
+        and words(title := candidate.sources[0].title) not in ([], words(question))
     ):
         answer = [Part(f"{title}\n", "note"), *answer]  # a "no" must be seen with the question that it answers
-    if candidate.sources[0].language not in ("", say.language, language_of(question)):
-        answer = [
-            Part(say("quoted_in", language=say.label(candidate.sources[0].language, "language")) + "\n", "note"),
-            *answer,
-        ]
+    answer = [*_language_note(candidate.sources[0], question, say), *answer]
     cited = "; ".join(dict.fromkeys(citation(source, say) for source in candidate.sources))
     if not candidate.conflicts:
         hedge = [Part(say("unsure"), "note"), GAP] if candidate.confidence < CERTAIN_ENOUGH else []
@@ -45,6 +42,21 @@ def word_answer(candidate: Candidate, question: str, say: Catalogue) -> list[Par
     for source in candidate.conflicts:
         parts += [GAP, Part(source.quote), Part(f"\n{citation(source, say)}", "note")]
     return parts
+
+
+def word_closest(sources: Sequence[Source], question: str, say: Catalogue) -> list[Part]:
+    parts = []
+    for source in sources:
+        title = [Part(f"{source.title}\n", "strong")] if source.title else []
+        cited = Part("\n" + say("source", citation=citation(source, say)), "note")
+        parts += [GAP, *_language_note(source, question, say), *title, Part(source.quote), cited]
+    return parts
+
+
+def _language_note(source: Source, question: str, say: Catalogue) -> list[Part]:
+    if source.language in ("", say.language, language_of(question)):
+        return []
+    return [Part(say("quoted_in", language=say.label(source.language, "language")) + "\n", "note")]
 
 
 def word_source(source: Source, say: Catalogue) -> list[Part]:

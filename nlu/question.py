@@ -8,7 +8,6 @@ from core.answers import AnswerType, Question
 from core.scope import PUBLIC
 from core.text.words import FUNCTION_WORDS, content_words, fold, words
 from nlu.focus_words import type_named_by
-from nlu.own_case import is_about_own_case
 
 _AUXILIARY = "is|are|was|were|am|do|does|did|can|could|will|would|should|shall|may|must|has|have|had"
 _ASKING_WORD = re.compile(
@@ -68,7 +67,7 @@ _OPENING_CLAUSE = re.compile(r"^(?:when|where|if|когда|если)\b[^,?]*,")
 def analyse(text: str, language: str, scopes: frozenset[str] = PUBLIC) -> Question:
     expects, focus = _expected(text)
     support = tuple(word for word in content_words(text) if word != focus)
-    return Question(text, language, expects, focus, support, is_about_own_case(text), scopes)
+    return Question(text, language, expects, focus, support, scopes=scopes)
 
 
 def is_question(text: str) -> bool:

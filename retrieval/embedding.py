@@ -1,4 +1,4 @@
-"""Giving vectors to the passages and words of an index that lack them."""
+"""Giving vectors to the passages of an index that lack them."""
 
 import time
 from collections import deque
@@ -11,14 +11,12 @@ from typing import Any
 from core.models.embedder import Embedder
 from core.models.registry import Models
 from retrieval.index import Index
-from retrieval.thesaurus import pack_words
 from retrieval.vector_store import VectorStore
 from retrieval.vectors import pack
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 _PASSAGES_PER_COMMIT = 20
-_WORDS_PER_COMMIT = 250  # about as long a job
 
 
 def quietly(items: Sequence[Any], _description: str) -> Iterable[Any]:
@@ -42,9 +40,7 @@ class Embedding:
         for embedder in self.embedders():
             english_only = embedder is self._models.english
             ids = self._store.unembedded(embedder.name, english_only=english_only)
-            words = self._store.unembedded_words(embedder.name, english_only=english_only)
             jobs += [partial(self._embed_passages, embedder, batch) for batch in _batches(ids, _PASSAGES_PER_COMMIT)]
-            jobs += [partial(self._embed_words, embedder, batch) for batch in _batches(words, _WORDS_PER_COMMIT)]
             if ids:
                 embedder.load()  # a download has progress bars of its own
         self._jobs = jobs
@@ -69,9 +65,6 @@ class Embedding:
     def _embed_passages(self, embedder: Embedder, ids: Sequence[int]) -> None:
         vectors = {entry.digest: pack(entry.passage, embedder) for entry in self._index.entries(ids)}
         self._store.add(embedder.name, vectors)
-
-    def _embed_words(self, embedder: Embedder, words: Sequence[str]) -> None:
-        self._store.add_words(embedder.name, pack_words(words, embedder))
 
 
 def _batches(items: Sequence[Any], size: int) -> list[Sequence[Any]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator, Sequence
@@ -12,13 +13,17 @@ from types import SimpleNamespace
 from typing import Any
 
 from core.answers import Place, Source
+from core.limits import MEGABYTE
 from core.text.detection import language_of
 from core.text.words import stems, words
 from retrieval import sheet_store
 from retrieval.passages import Passage
 
+log = logging.getLogger(__name__)
+
+_CHECKED_AT_START = 20 * MEGABYTE  # in a larger index, damage is found by whatever reads it
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
-_VERSION = 5
+_VERSION = 6
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 {sheet_store.SCHEMA}
@@ -27,7 +32,8 @@ CREATE TABLE IF NOT EXISTS files (
     notices TEXT, is_held INT, words TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, scope TEXT, language TEXT, digest BLOB,
-    question TEXT, unit TEXT, place TEXT, headings TEXT, text TEXT);
+    question TEXT, unit TEXT, place TEXT, headings TEXT, text TEXT, asked TEXT);
+CREATE INDEX IF NOT EXISTS passages_by_title ON passages (asked);
 CREATE INDEX IF NOT EXISTS passages_by_path ON passages (path);
 CREATE INDEX IF NOT EXISTS questions ON passages (id) WHERE question != '';
 CREATE VIRTUAL TABLE IF NOT EXISTS keywords USING fts5(
@@ -36,7 +42,6 @@ CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5vocab(keywords, row);
 CREATE INDEX IF NOT EXISTS passages_by_digest ON passages (digest, language, scope);
 CREATE TABLE IF NOT EXISTS vectors (
     number INTEGER PRIMARY KEY AUTOINCREMENT, model TEXT, digest BLOB, data BLOB, UNIQUE (model, digest));
-CREATE TABLE IF NOT EXISTS word_vectors (model TEXT, word TEXT, data BLOB, PRIMARY KEY (model, word));
 """
 _FOREIGN_SHARE = 0.2  # below it, a file's odd passages are names and quotations rather than another language
 
@@ -79,13 +84,26 @@ class Index:
                 outdated.unlink(missing_ok=True)
         try:
             self.connection.executescript(_SCHEMA)
-        except sqlite3.OperationalError:  # locked or out of space, which starting again would not mend
-            raise
-        except sqlite3.DatabaseError:
-            self._local = threading.local()
-            for damaged in folder.glob(f"{self.path.name}*"):
-                damaged.unlink(missing_ok=True)
-            self.connection.executescript(_SCHEMA)
+            is_whole = self.path.stat().st_size > _CHECKED_AT_START or not self.is_damaged()
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):  # locked or out of space, which starting again would not mend
+                raise
+            is_whole = False
+        if not is_whole:
+            self.start_afresh()
+
+    def is_damaged(self) -> bool:
+        try:
+            return self.connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok"
+        except sqlite3.DatabaseError as error:
+            return is_damage(error)
+
+    def start_afresh(self) -> None:
+        log.warning("The index is damaged, and is built again from the files")
+        for damaged in self.path.parent.glob(f"{self.path.name}*"):
+            damaged.unlink(missing_ok=True)
+        self._local = threading.local()
+        self.connection.executescript(_SCHEMA)
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -125,10 +143,10 @@ class Index:
         for passage, language in zip(passages, languages, strict=True):
             title = " ".join([*passage.headings, passage.question])
             vocabulary.update(words(f"{title} {passage.text}"))
-            digest = hashlib.blake2b(f"{passage.title}\0{passage.text}".encode(), digest_size=16).digest()
+            digest = hashlib.blake2b(f"{passage.label}\0{passage.text}".encode(), digest_size=16).digest()
             written = (passage.question, *astuple(passage.place), json.dumps(passage.headings), passage.text)
-            row = (path, scope, (mixed and language) or main_language, digest, *written)
-            added = self.connection.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            row = (path, scope, (mixed and language) or main_language, digest, *written, " ".join(words(passage.title)))
+            added = self.connection.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             self.connection.execute(
                 "INSERT INTO keywords (rowid, title, text, scope) VALUES (?, ?, ?, ?)",
                 (added.lastrowid, " ".join(stems(title)), " ".join(stems(passage.text)), scope),
@@ -156,7 +174,7 @@ class Index:
                 digest,
                 Passage(text, tuple(json.loads(headings)), Place(*place), question),
             )
-            for number, path, scope, language, digest, question, *place, headings, text in rows
+            for number, path, scope, language, digest, question, *place, headings, text, _ in rows
         ]
 
     def matching(self, terms: Collection[str], scopes: Collection[str] | None, limit: int) -> dict[int, float]:
@@ -180,6 +198,11 @@ class Index:
             (source.file, source.context, limit, *scopes),
         )
         return [passage_id for (passage_id,) in rows]
+
+    def titled(self, text: str, scopes: Collection[str], limit: int) -> list[int]:
+        """The passages whose heading or question is the text, word for word."""
+        query = f"SELECT id FROM passages WHERE asked = ? AND asked != '' AND scope IN ({marks(scopes)}) LIMIT ?"
+        return [number for (number,) in self.connection.execute(query, (" ".join(words(text)), *scopes, limit))]
 
     def holds(self, source: Source) -> bool:
         query = "SELECT 1 FROM passages WHERE path = ? AND text = ? AND scope = ?"
@@ -214,6 +237,10 @@ class Index:
 
     def passage_ids(self) -> set[int]:
         return set(json.loads(self.connection.execute("SELECT json_group_array(id) FROM passages").fetchone()[0]))
+
+
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def marks(values: Collection[object], first: int | None = None) -> str:

@@ -1,6 +1,6 @@
 """Bringing the index up to date: the text of all changed files in one transaction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -31,8 +31,17 @@ class Changes:
         return bool(self.read or self.removed)
 
 
+@dataclass(frozen=True)
+class Rows:
+    """How a spreadsheet's rows become passages. When the stamp changes, every file is read again."""
+
+    passages: Callable[[str, Sheet], Iterable[Passage]] = lambda _path, _sheet: ()
+    stamp: str = ""
+
+
 class Indexer:
-    def __init__(self, folder: Path, settings: Settings, index: Index, perception: Perception) -> None:
+    def __init__(self, folder: Path, settings: Settings, index: Index, perception: Perception, rows: Rows) -> None:
+        self._rows = rows
         self._folder, self._index, self._perception = folder, index, perception
         self._restricted_at_start = self._restricted = frozenset(settings.restricted)
         self._published, self._settings_stamp = settings.published, self._stamp_of_settings()
@@ -76,7 +85,7 @@ class Indexer:
     def _changes(self, found: dict[str, Found], files: dict[str, IndexedFile]) -> Changes:
         stamps = {path: file.stamp for path, file in files.items()}
         return Changes(
-            [path for path, file in found.items() if stamps.get(path) != file.stamp],
+            [path for path, file in found.items() if stamps.get(path) != file.stamp + self._rows.stamp],
             [path for path in stamps if path not in found],
         )
 
@@ -91,11 +100,12 @@ class Indexer:
             problem = str(error)
         held = personal_blocks(blocks) if file.scope == EVERYONE and not file.is_published else set()
         blocks = [block for position, block in enumerate(blocks) if position not in held]
-        passages += cut_passages(blocks)
+        passages += cut_passages(blocks, path)
         sheets = list(_sheets(blocks))
+        passages += [row for sheet in sheets if not sheet.place for row in self._rows.passages(path, sheet)]
         notices = "\n".join(dict.fromkeys(block.text for block in blocks if block.kind == "notice"))
         problem = "" if passages or sheets or held else problem or "it holds no text"
-        self._index.add(path, file.stamp, file.scope, passages, problem, notices, is_held=bool(held))
+        self._index.add(path, file.stamp + self._rows.stamp, file.scope, passages, problem, notices, is_held=bool(held))
         self._index.sheets.add(path, sheets)
 
 

@@ -1,6 +1,7 @@
 """A bot's knowledge folder, kept searchable."""
 
 import logging
+import sqlite3
 import time
 from collections import Counter
 from contextlib import AbstractContextManager
@@ -11,9 +12,10 @@ from core.files.perception import Perception
 from core.models.registry import Models
 from core.settings import Settings
 from retrieval.embedding import Progress, quietly
-from retrieval.index import Index
-from retrieval.indexer import Changes, Indexer
+from retrieval.index import Index, is_damage
+from retrieval.indexer import Changes, Indexer, Rows
 from retrieval.library import Library
+from retrieval.search import Search
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +25,30 @@ _WORTH_WAITING_FOR = 3000  # passages
 
 
 class Knowledge(Library):
-    def __init__(self, folder: Path, settings: Settings, state_folder: Path, models: Models) -> None:
+    def __init__(
+        self, folder: Path, settings: Settings, state_folder: Path, models: Models, rows: Rows | None = None
+    ) -> None:
         super().__init__(Index(state_folder), models)
-        self._indexer = Indexer(folder, settings, self.index, Perception(models.ocr, models.recogniser))
+        self._indexer = Indexer(folder, settings, self.index, Perception(models.ocr, models.recogniser), rows or Rows())
         self._is_planned, self._refreshed_at = True, 0.0
 
     def update(self, progress: Progress = quietly, *, is_patient: bool = True) -> Changes:
         """If it is not patient, a large library is searched by keywords until the watcher has embedded it."""
+        try:
+            return self._update(progress, is_patient=is_patient)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            return self.rebuild(progress)
+
+    def rebuild(self, progress: Progress = quietly) -> Changes:
+        """For when a read has met a damaged page."""
+        with self._refreshing:
+            self.index.start_afresh()
+            self.search = Search(self.index, self._models)
+        return self._update(progress, is_patient=False)
+
+    def _update(self, progress: Progress, *, is_patient: bool) -> Changes:
         changes = self._indexer.read_changes(progress)
         self._embedding.plan()
         if is_patient or self._embedding.backlog <= _WORTH_WAITING_FOR:
@@ -68,6 +87,14 @@ class Knowledge(Library):
         return is_read
 
     def _catch_up(self) -> bool:
+        try:
+            return self._read_and_embed()
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            return bool(self.rebuild())
+
+    def _read_and_embed(self) -> bool:
         changes = self._indexer.read_changes()
         if (files := self.index.files()) != self.search.files:  # also when another process did the reading
             self._is_planned = False

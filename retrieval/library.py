@@ -49,6 +49,9 @@ class Library:
             with working_at(Priority.MEDIA):
                 self._embed(_SECONDS_A_USER_WAITS)
 
+    def has_title(self, text: str, scopes: Collection[str]) -> bool:
+        return bool(self.index.titled(text, scopes, 1))
+
     def around(self, source: Source, scopes: Collection[str]) -> list[Entry]:
         """The passages under a source's heading, in order; none if its own passage has since changed."""
         return self.index.entries(self.index.in_section(source, scopes, _LONGEST_SECTION))
@@ -60,4 +63,4 @@ class Library:
 
     def _refresh(self) -> None:
         with self._refreshing:
-            self.search = self.search.refreshed(self.embedders())
+            self.search = Search(self.index, self._models, self.embedders(), self.search)

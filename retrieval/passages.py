@@ -5,20 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from math import ceil
+from pathlib import PurePosixPath
 
 from core.answers import Place
 from core.files.blocks import UNRANKED, Block
-from core.text.sentences import Span, sentence_spans, split_to_fit
+from core.text.sentences import Span, sentence_spans, sentences, split_to_fit
 from core.text.words import stems
 
-LONGEST_PARAGRAPH = 1500
-LONGEST_LIST = 3000  # about what fits in one chat message
-SHORT_SECTION = 450
-_LONGEST_SENTENCE = 700
+LONGEST_PASSAGE = 700  # what the models can read at a glance
+LONGEST_STEPS = 3000  # steps are of use only together, and this is about what fits in one chat message
+_LONGEST_ANSWER = 1200  # under a heading that asks; a longer one is searched and shown in parts
 
 _QUESTION_LABEL = re.compile(r"(?:q|question|в|вопрос)\s?\d*\s?:\s*", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?:^|\s)(?:A|Answer|О|Ответ)\s?:\s*")
 _NUMBER_LABEL = re.compile(r"^\d+[.)]\s+")
+_CAPTION = re.compile(r"(?:\S+ ){0,4}\S*[^\s.!?:](?: \(http\S+\))?")
+_LINK = re.compile(r" \((?:https?://|mailto:)\S+\)")
 _STEP = re.compile(r"(?:(?:step|шаг)\s*\d|\d{1,2}[.)]\s)", re.IGNORECASE)
 
 
@@ -33,12 +36,21 @@ class Passage:
     def title(self) -> str:
         return self.question or (self.headings[-1] if self.headings else "")
 
+    @property
+    def is_row(self) -> bool:
+        return self.place.unit == "row" and not self.question
+
+    @property
+    def label(self) -> str:
+        """What the text needs to stand alone: its document's title, its headings and its question."""
+        return " › ".join(filter(None, (*self.headings, self.question)))
+
     @cached_property
     def spans(self) -> list[Span]:
         return [
             (start + left, start + right)
             for start, end in sentence_spans(self.text)
-            for left, right in split_to_fit(self.text[start:end], _LONGEST_SENTENCE)
+            for left, right in split_to_fit(self.text[start:end], LONGEST_PASSAGE)
         ]
 
     @cached_property
@@ -58,18 +70,45 @@ class Passage:
         return self.title_stems.union(stems(" ".join(self.headings)), *self.sentence_stems)
 
 
-def cut_passages(blocks: Sequence[Block]) -> Iterator[Passage]:
-    sections = list(
-        _sections(
-            [part for block in blocks if block.kind not in ("title", "notice") for part in _promote_question(block)]
-        )
-    )
-    outermost = {headings[0] for headings, _ in sections if headings}
-    for passage in _passages(sections):
-        if len(outermost) == 1 and passage.place.unit == "heading":  # the document's title locates nothing in it
-            short = passage.place.value.removeprefix(f"{next(iter(outermost))} › ")
-            passage = replace(passage, place=Place("heading", short))
-        yield passage
+def without_links(text: str) -> str:
+    """To a model an address is only noise, and costs as much as a sentence."""
+    return _LINK.sub("", text)
+
+
+def cut_passages(blocks: Sequence[Block], file: str = "") -> Iterator[Passage]:
+    """Each one's first heading is the document's title: the declared one, else its first heading, else its name."""
+    declared = next((block.text for block in blocks if block.kind == "title"), "")
+    body = [part for block in blocks if block.kind not in ("title", "notice") for part in _promote_question(block)]
+    if opening := _opening_heading(body):
+        body = [replace(opening, level=-1), *body[1:]]
+    body = list(_with_captions_as_items(body))
+    title = declared or ("" if opening else re.sub(r"[-_\s]+", " ", PurePosixPath(file).stem))
+    for passage in _passages(list(_sections(body))):
+        if opening and passage.place.unit == "heading":  # the document's title locates nothing in it
+            passage = replace(passage, place=Place("heading", passage.place.value.removeprefix(f"{opening.text} › ")))
+        yield replace(passage, headings=tuple(dict.fromkeys(filter(None, (title, *passage.headings)))))
+
+
+def _with_captions_as_items(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A page's key figures are set as headings, each over a caption: "30", "places". They are lines of one list."""
+    ends = Block("heading", "")
+    is_caption = False
+    for block, below, after in zip(blocks, [*blocks[1:], ends], [*blocks[2:], ends, ends], strict=False):
+        if is_caption:
+            is_caption = False
+            continue
+        is_caption = block.kind == after.kind == "heading" and 0 < block.level < UNRANKED and after.level <= block.level
+        is_caption &= below.kind == "paragraph" and all(_CAPTION.fullmatch(one.text) for one in (block, below))
+        yield Block("item", f"{block.text}: {below.text}", place=block.place) if is_caption else block
+
+
+def _opening_heading(blocks: Sequence[Block]) -> Block | None:
+    """The first block, if it heads the whole document and not just its first section."""
+    levels = [block.level for block in blocks if block.kind == "heading"]
+    if len(blocks) < 2 or blocks[0].kind != "heading" or blocks[0].text.endswith("?"):
+        return None
+    is_outermost = all(level > levels[0] for level in levels[1:])
+    return blocks[0] if is_outermost or (blocks[1].kind == "heading" and levels[1] <= levels[0]) else None
 
 
 def _passages(sections: list[tuple[tuple[str, ...], list[Block]]]) -> Iterator[Passage]:
@@ -79,7 +118,7 @@ def _passages(sections: list[tuple[tuple[str, ...], list[Block]]]) -> Iterator[P
             yield Passage(pair.text, headings, _place([pair], headings), pair.question)
         groups = _with_lead_ins([block for block in section if block.kind != "pair"])
         whole = "\n\n".join(map(_joined, groups))
-        if title.endswith("?") and 0 < len(whole) <= LONGEST_LIST:
+        if title.endswith("?") and 0 < len(whole) <= _LONGEST_ANSWER:
             yield Passage(whole, headings[:-1], _place(section, headings), _NUMBER_LABEL.sub("", title))
             continue
         for _, on_page in groupby(groups, key=lambda group: group[0].place):
@@ -138,7 +177,7 @@ def _with_lead_ins(blocks: Sequence[Block]) -> list[list[Block]]:
 def _page_passages(groups: list[list[Block]], headings: tuple[str, ...]) -> Iterator[Passage]:
     merged: list[tuple[str, list[Block]]] = []
     for text, blocks in (piece for group in groups for piece in _fitted(group)):
-        if merged and len(merged[-1][0]) + len(text) <= SHORT_SECTION:
+        if merged and len(merged[-1][0]) + len(text) <= LONGEST_PASSAGE:
             merged[-1] = (f"{merged[-1][0]}\n\n{text}", merged[-1][1] + blocks)
         else:
             merged.append((text, blocks))
@@ -148,10 +187,15 @@ def _page_passages(groups: list[list[Block]], headings: tuple[str, ...]) -> Iter
 def _fitted(group: list[Block]) -> Iterator[tuple[str, list[Block]]]:
     """A group that is too long is cut, and each piece of a list repeats its lead-in."""
     text = _joined(group)
-    lead_in = group[0].text if len(group) > 1 and group[0].text.endswith(":") and len(group[0].text) < 300 else ""
-    for start, end in split_to_fit(text, LONGEST_LIST if len(group) > 1 else LONGEST_PARAGRAPH):
+    lead_in = sentences(group[0].text)[-1] if len(group) > 1 and group[0].kind == "paragraph" else ""
+    longest = LONGEST_STEPS if any(_STEP.match(block.text) for block in group) else LONGEST_PASSAGE
+    # Pieces of about one size, so that no last sentence is left on its own.
+    size = min(longest, len(text) // ceil(len(text) / longest) + longest // 5)
+    for start, end in split_to_fit(text, size if max(map(len, sentences(text))) <= size else longest):
         covered = group if end - start == len(text) else _covered(group, start, end)
-        yield (f"{lead_in}\n" if start and lead_in else "") + text[start:end], covered
+        repeats = lead_in and start >= len(group[0].text) and len(lead_in) < LONGEST_PASSAGE / 2
+        if text[start:end] != lead_in:
+            yield (f"{lead_in}\n" if repeats else "") + text[start:end], covered
 
 
 def _covered(group: list[Block], start: int, end: int) -> list[Block]:

@@ -1,166 +1,157 @@
-"""Keyword and dense search together."""
+"""Search by meaning and by keywords together, for a message and for what came before it."""
 
 import math
 from bisect import bisect
-from collections import OrderedDict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate
 
+import numpy as np
+
 from core.answers import Question
 from core.models.embedder import Embedder, as_embedded, unit
+from core.models.network import Floats
 from core.models.registry import Models
-from core.text.detection import language_of
-from core.text.frequency import zipf
-from core.text.spelling import Speller
-from core.text.words import stem, subject_words, words
-from retrieval.hits import Hit, Query, Term
+from core.text.words import stems, words
+from retrieval.hits import Hit
 from retrieval.index import Entry, Index, IndexedFile
-from retrieval.thesaurus import ENGLISH_RANGE, MULTILINGUAL_RANGE, Thesaurus
 from retrieval.vector_store import VectorStore
 from retrieval.vectors import Vectors, pack, unpack
+from retrieval.vocabulary import Vocabulary
 
-_FROM_EACH_SEARCH = 10
+_FROM_EACH_SEARCH = 15
 _MOST_TERMS = 32
-_SHORT_QUESTION = 4
-_QUESTIONS_KEPT = 32
-_MOST_SCORED = 5000
+_KEYWORDS = 0.15  # their weight beside the cosine; twice that beside the multilingual model, which is weaker
+_CONTEXT = 0.35  # its share of the score
+_MOST_SCORED = 5000  # passages that BM25 can score in a few milliseconds
 _EMBEDDED_ON_THE_SPOT = 2  # of the passages that the indexer has not reached
 
 
-class Search:
-    """A view of the index at one moment. When the index changes, `refreshed` makes the next."""
+@dataclass(frozen=True)
+class Probe:
+    """One text, ready to be held against passages."""
 
-    def __init__(self, index: Index, models: Models) -> None:
-        self._index, self._store, self._models = index, VectorStore(index), models
-        self.files: dict[str, IndexedFile] = {}
-        self._vectors: dict[Embedder, Vectors] = {}
-        self._spellers: dict[frozenset[str], Speller] = {}
-        self._thesauruses: dict[Embedder, Thesaurus] = {}
-        self._position, self._newest_word, self._size = (0, 0), 0, 0
-        self._scopes: set[str] = set()
-        self._has_english, self._has_foreign = True, False
+    vector: Floats
+    weights: dict[str, float]  # each stem's share of the text's summed IDF
+    keywords: dict[int, float]  # BM25 over that sum, for the best passages
+
+    def coverage(self, found: Collection[str]) -> float:
+        return sum(weight for stem, weight in self.weights.items() if stem in found)
+
+    def sentence_scores(self, entry: Entry, rows: Floats) -> Floats:
+        covered = [self.coverage(own) for own in entry.passage.sentence_stems]
+        return rows[2:] @ self.vector + np.array(covered, np.float32) / 2
+
+    def signals(self, entry: Entry, rows: Floats) -> dict[str, float]:
+        cosines, passage = rows @ self.vector, entry.passage
+        return {
+            "meaning": float(cosines[0]),
+            "title": float(cosines[1]),
+            # A sentence means more with its title: "It costs £5" under "Parking".
+            "sentence": float((unit(rows[2:] + rows[1] / 2) @ self.vector).max()),
+            "keywords": self.keywords.get(entry.id, 0),
+            "coverage": self.coverage(passage.stems),
+            "title coverage": self.coverage(passage.title_stems),
+        }
+
+
+class Search:
+    """A view of the index at one moment. Given the view before it, it reads only what is new."""
+
+    def __init__(self, index: Index, models: Models, embedders: Sequence[Embedder] = (), last: "Search | None" = None):
+        self._index, self._models, store = index, models, VectorStore(index)
+        self._position = store.position()
+        self.files: dict[str, IndexedFile] = index.files() if last else {}
+        self._size = sum(file.passages + file.pairs for file in self.files.values())
+        self._scopes = {file.scope for file in self.files.values()}
+        self._has_foreign = any(file.language != "en" for file in self.files.values())
         self._entry = lru_cache(maxsize=2048)(partial(_entry, index))
         self._passages_with = lru_cache(maxsize=8192)(index.passages_with)
-        self._hits_for: OrderedDict[Question, list[Hit]] = OrderedDict()
+        self._vectors: dict[Embedder, Vectors] = {}
+        self._vocabularies: dict[frozenset[str], Vocabulary] = {}
+        if last is None:
+            return
+        is_same_text = self.files == last.files
+        kept = None if is_same_text or not last._size else index.passage_ids()
+        for embedder in embedders:
+            since = last._position if embedder in last._vectors else (0, 0)
+            known = last._vectors.get(embedder) or Vectors()
+            self._vectors[embedder] = known.changed(store.since(embedder.name, since), kept)
+        # What was in use is made ready now, so that no turn waits for it.
+        in_use = last._vocabularies
+        self._vocabularies = in_use if is_same_text else {scopes: self.vocabulary(scopes) for scopes in list(in_use)}
 
     @property
     def embedders(self) -> list[Embedder]:
         return list(self._vectors)
 
-    def refreshed(self, embedders: Sequence[Embedder]) -> "Search":
-        """Only what is new is read. What was in use is made ready, so that no turn waits for it."""
-        new = Search(self._index, self._models)
-        new._position, new._newest_word, new.files = (
-            self._store.position(),
-            self._store.newest_word(),
-            self._index.files(),
-        )
-        is_same_text, files = new.files == self.files, new.files.values()
-        kept = None if is_same_text or not self._size else self._index.passage_ids()
-        for embedder in embedders:
-            known, position = (
-                (self._vectors[embedder], self._position) if embedder in self._vectors else (Vectors(), (0, 0))
-            )
-            new._vectors[embedder] = known.changed(self._store.since(embedder.name, position), kept)
-        new._size, new._scopes = sum(file.passages + file.pairs for file in files), {file.scope for file in files}
-        new._has_english = any(file.language == "en" for file in files) or bool(new._vectors[self._models.english])
-        new._has_foreign = any(file.language != "en" for file in files)
-        new._spellers = (
-            self._spellers if is_same_text else {scopes: new.speller(scopes) for scopes in list(self._spellers)}
-        )
-        is_same_words = new._newest_word == self._newest_word
-        new._thesauruses = (
-            self._thesauruses if is_same_words else {one: new._thesaurus(one) for one in list(self._thesauruses)}
-        )
-        return new
-
-    def alike(self, first: str, second: str) -> float:
-        """How close in meaning two phrases are; 0 in a bot with no knowledge, which loads no model for this."""
-        embedders = self._embedders_for(language_of(first + second) or "en") if self._size else []
-        return float(embedders[0].embed(first) @ embedders[0].embed(second)) if embedders else 0
-
-    def speller(self, scopes: frozenset[str]) -> Speller:
-        if scopes not in self._spellers:
-            self._spellers[scopes] = Speller(self._index.vocabulary(scopes))
-        return self._spellers[scopes]
+    def vocabulary(self, scopes: frozenset[str]) -> Vocabulary:
+        if scopes not in self._vocabularies:
+            self._vocabularies[scopes] = Vocabulary(self._index.vocabulary(scopes))
+        return self._vocabularies[scopes]
 
     def hits(self, question: Question) -> list[Hit]:
-        """Kept for a while, since the FAQ and the documents answer from the same ones."""
-        if (hits := self._hits_for.get(question)) is None:
-            hits = self._hits_for[question] = self._hits(question)
-            if len(self._hits_for) > _QUESTIONS_KEPT:
-                self._hits_for.popitem(last=False)
-        return hits
-
-    def _hits(self, question: Question) -> list[Hit]:
         """Best first. An English question meets English passages in the English model; all else is multilingual."""
         if not (self._size and words(question.text)):
             return []
-        terms = self.terms(question.text)
-        by_keyword = self._matching([term.stem for term in terms], question, _FROM_EACH_SEARCH * 5)
-        hits: list[Hit] = []
-        for embedder in self._embedders_for(question.language):
-            english = embedder is self._models.english
-            akin = {term.stem: self._thesaurus(embedder).akin(term.word) for term in self._unsure_of(terms)}
-            vectors, vector = self._vectors[embedder], embedder.embed(as_embedded(question.text))
-            if question.near:  # the subject's name would pull towards the sentences that introduce it
-                vector = unit(vector + embedder.embed(as_embedded(question.as_asked)))
-            query = Query(question, terms, akin, english, vector, vectors.common)
-            nearest = vectors.nearest(query.vector, question.scopes, _FROM_EACH_SEARCH)
-            nearest += self._matching({stem for near in akin.values() for stem in near}, question, 5)
-            nearest += (
-                self._index.in_section(question.near, question.scopes, _FROM_EACH_SEARCH) if question.near else []
-            )
-            for passage_id in {*list(by_keyword)[:_FROM_EACH_SEARCH], *nearest}:
-                entry = self._entry(passage_id)
-                if (
-                    entry
-                    and entry.passage.text not in question.rejected
-                    and english == (question.language == entry.language == "en")
-                ):
-                    rows = vectors.of(passage_id)
-                    if rows is None and passage_id in list(by_keyword)[:_EMBEDDED_ON_THE_SPOT]:
-                        rows = unpack(pack(entry.passage, embedder))
-                    if rows is not None:
-                        hits.append(Hit(query, entry, rows, by_keyword.get(passage_id, 0)))
+        hits = [hit for embedder in self._vectors for hit in self._hits(question, embedder)]
         return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))
 
-    def _matching(self, stems: Collection[str], question: Question, limit: int) -> dict[int, float]:
-        """Scoring costs by the passage, so in a large library the commonest words are left to the later stages."""
-        if self._size > _MOST_SCORED:
-            rarest = sorted(stems, key=self._passages_with)
-            totals = list(accumulate(map(self._passages_with, rarest)))
-            stems = rarest[: max(bisect(totals, 0) + 1, bisect(totals, _MOST_SCORED))]
-        return self._index.matching(stems, None if self._scopes <= question.scopes else question.scopes, limit)
+    def _hits(self, question: Question, embedder: Embedder) -> list[Hit]:
+        is_english, vectors = embedder is self._models.english, self._vectors[embedder]
+        if not (question.language == "en" if is_english else question.language != "en" or self._has_foreign):
+            return []
+        own = self._probe(question.text, question, embedder)
+        context = self._probe(question.context, question, embedder) if question.context else None
+        by_keyword = list(own.keywords)[:_FROM_EACH_SEARCH]
+        found = {*by_keyword, *vectors.nearest(own.vector, question.scopes, _FROM_EACH_SEARCH)}
+        found.update(self._index.titled(question.text, question.scopes, _FROM_EACH_SEARCH))
+        if context:
+            found.update(vectors.nearest(own.vector + context.vector, question.scopes, _FROM_EACH_SEARCH))
+            found.update(list(context.keywords)[: _FROM_EACH_SEARCH // 3])
+        if question.near:
+            found.update(self._index.in_section(question.near, question.scopes, _FROM_EACH_SEARCH))
+        unknown = own.coverage([stem for stem in own.weights if not self._passages_with(stem)])
+        asked, hits = words(question.text), []
+        for entry in filter(None, map(self._entry, found)):
+            if entry.passage.text in question.rejected or is_english != (question.language == entry.language == "en"):
+                continue
+            rows = vectors.of(entry.id)
+            if rows is None and entry.id in by_keyword[:_EMBEDDED_ON_THE_SPOT]:
+                rows = unpack(pack(entry.passage, embedder))
+            if rows is None:
+                continue
+            signals = own.signals(entry, rows) | {"unknown words": unknown}
+            sentence_scores, score = own.sentence_scores(entry, rows), _fused(signals, is_english)
+            if context:
+                before = context.signals(entry, rows)
+                signals |= {f"context {name}": value for name, value in before.items()}
+                score = (1 - _CONTEXT) * score + _CONTEXT * _fused(before, is_english)
+            is_verbatim = words(entry.passage.title) == asked
+            hits.append(Hit(entry, is_english, is_verbatim, rows[2:], sentence_scores, signals, score))
+        return hits
 
-    def _unsure_of(self, terms: list[Term]) -> list[Term]:
-        """The terms to look up near words for. A long question has enough other words to be found by."""
-        return (
-            terms if len(terms) <= _SHORT_QUESTION else [term for term in terms if not term.indexed][:_SHORT_QUESTION]
+    def _probe(self, text: str, question: Question, embedder: Embedder) -> Probe:
+        counts = {stem: self._passages_with(stem) for stem in list(dict.fromkeys(stems(text)))[-_MOST_TERMS:]}
+        idf = {stem: math.log(1 + (max(0, self._size - count) + 0.5) / (count + 0.5)) for stem, count in counts.items()}
+        # Scoring costs by the passage, so in a large library the commonest words are left to the later stages.
+        rarest = sorted(counts, key=counts.__getitem__)
+        totals, total = list(accumulate(map(counts.__getitem__, rarest))), sum(idf.values())
+        scored = rarest[: max(bisect(totals, 0) + 1, bisect(totals, _MOST_SCORED))]
+        scopes = None if self._scopes <= question.scopes else question.scopes
+        matching = self._index.matching(scored, scopes, 5 * _FROM_EACH_SEARCH)
+        return Probe(
+            embedder.embed(as_embedded(text)),
+            {stem: weight / total for stem, weight in idf.items()},
+            {number: score / total for number, score in matching.items()},
         )
 
-    def _thesaurus(self, embedder: Embedder) -> Thesaurus:
-        if embedder not in self._thesauruses:
-            akin_range = ENGLISH_RANGE if embedder is self._models.english else MULTILINGUAL_RANGE
-            self._thesauruses[embedder] = Thesaurus(self._store.words(embedder.name), embedder, akin_range)
-        return self._thesauruses[embedder]
 
-    def _embedders_for(self, language: str) -> list[Embedder]:
-        usable = {
-            self._models.english: language == "en" and self._has_english,
-            self._models.multilingual: language != "en" or self._has_foreign,
-        }
-        return [embedder for embedder in self._vectors if usable[embedder]]
-
-    def terms(self, text: str) -> list[Term]:
-        terms = []
-        for term, word in list({stem(word): word for word in subject_words(text)}.items())[:_MOST_TERMS]:
-            count = self._passages_with(term)
-            idf = math.log(1 + (max(0, self._size - count) + 0.5) / (count + 0.5))
-            # In a small bot every chatty word is rare, so how rare it is in the language counts too.
-            terms.append(Term(word, term, count > 0, idf, weight=idf * max(0.3, min(2.5, 6.3 - zipf(word)))))
-        return terms
+def _fused(signals: dict[str, float], is_english: bool) -> float:
+    return (signals["meaning"] + signals["sentence"]) / 2 + (_KEYWORDS if is_english else 2 * _KEYWORDS) * (
+        signals["keywords"] + signals["coverage"]
+    )
 
 
 def _entry(index: Index, passage_id: int) -> Entry | None:

@@ -1,9 +1,8 @@
-"""The index's vectors, of passages and of words, for each model."""
+"""The index's vectors, for each model."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from core.text.words import FUNCTION_WORDS
 from retrieval.index import Index, marks
 
 Position = tuple[int, int]  # the newest passage and the newest vector
@@ -42,31 +41,13 @@ class VectorStore:
         return [number for (number,) in self._rows(query, english_only, model)]
 
     def add(self, model: str, vectors: dict[bytes, bytes]) -> None:
-        self._insert("vectors (model, digest, data)", model, vectors.items())
-
-    def unembedded_words(self, model: str, *, english_only: bool) -> list[str]:
-        listed = self._rows("SELECT words FROM files WHERE language = 'en' OR NOT ?", english_only)
-        known = (word for (word,) in self._rows("SELECT word FROM word_vectors WHERE model = ?", model))
-        new = set().union(*(words.split() for (words,) in listed)).difference(known, FUNCTION_WORDS)
-        return sorted(word for word in new if len(word) > 2 and word.isalpha())
-
-    def add_words(self, model: str, rows: Sequence[tuple[str, bytes]]) -> None:
-        self._insert("word_vectors", model, rows)
-
-    def words(self, model: str) -> list[tuple[str, bytes]]:
-        return self._rows("SELECT word, data FROM word_vectors WHERE +model = ?", model)
-
-    def newest_word(self) -> int:
-        return self._rows("SELECT max(rowid) FROM word_vectors")[0][0] or 0
+        insert = "INSERT OR IGNORE INTO vectors (model, digest, data) VALUES (?, ?, ?)"
+        with self._index.transaction():
+            self._index.connection.executemany(insert, [(model, *row) for row in vectors.items()])
 
     def drop_unused(self, models: Collection[str]) -> None:
         unused = f"model NOT IN ({marks(models)}) OR NOT EXISTS (SELECT 1 FROM passages WHERE digest = vectors.digest)"
         self._rows(f"DELETE FROM vectors WHERE number IN (SELECT number FROM vectors WHERE {unused})", *models)
-
-    def _insert(self, table: str, model: str, rows: Iterable[tuple[object, bytes]]) -> None:
-        with self._index.transaction():
-            insert = f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?)"
-            self._index.connection.executemany(insert, [(model, *row) for row in rows])
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._index.connection.execute(query, values).fetchall()

@@ -1,4 +1,4 @@
-"""Dense search. A passage has one vector for its title and one for each sentence, since it may state many facts."""
+"""Dense search. A passage has a vector for each sentence too, since it may state many facts."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -8,9 +8,8 @@ import numpy as np
 
 from core.models.embedder import Embedder
 from core.models.network import Floats
-from retrieval.passages import Passage
+from retrieval.passages import Passage, without_links
 
-_SAMPLED, _FEW_SENTENCES = 1500, 20
 _SCALE = 400  # the parts of a unit vector in hundreds of dimensions stay within about ±0.3
 _SEARCHED_EXACTLY, _RESCORED = 5000, 300  # passages
 
@@ -22,9 +21,9 @@ class Embedded(NamedTuple):
 
 
 def pack(passage: Passage, embedder: Embedder) -> bytes:
-    """The number of dimensions, then the title's vector and the sentences', then their signs."""
-    texts = [passage.title or passage.sentences[0], *passage.sentences]
-    rows = as_bytes(np.stack([embedder.embed(text) for text in texts]))
+    """The number of dimensions, then the vectors of the whole, the title and each sentence, then their signs."""
+    texts = [f"{passage.label}\n{passage.text}", passage.title or passage.sentences[0], *passage.sentences]
+    rows = as_bytes(np.stack([embedder.embed(without_links(text)) for text in texts]))
     return rows.shape[1].to_bytes(2) + rows.tobytes() + np.packbits(rows > 0, axis=1).tobytes()
 
 
@@ -52,13 +51,6 @@ class Vectors:
             self._joined(rows)
             if self._is_exact
             else np.frombuffer(b"".join(signs), np.uint8).reshape(-1, (width + 7) // 8)
-        )
-        sample = self._joined(rows[:: 1 + len(rows) // _SAMPLED])
-        # What all of a bot's text has in common. A tiny bot's mean is too much of each passage to take away whole.
-        self.common = (
-            sample.sum(axis=0, dtype=np.float32) / (_SCALE * (len(sample) + _FEW_SENTENCES))
-            if rows
-            else np.zeros(1, np.float32)
         )
 
     def __len__(self) -> int:

@@ -3,12 +3,12 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nlu.followups.resolving import resolve
 
 from nlu.builtin import after_courtesies, builtin_intent
 from nlu.entities.builtin import builtin_entities
 from nlu.facts import stated_fact
 from nlu.followups.context import Context, remember
-from nlu.followups.resolving import resolve
 from nlu.question import analyse
 from nlu.splitting import separate_questions
 from tests.helpers import Person, bot_in

@@ -25,6 +25,6 @@ def ask_once(given: Path | None, question: str, files: list[tuple[Path, MediaKin
 
 
 def ask_lines(given: Path | None, restricted: bool) -> None:
-    bot = open_bot(*locate(given))
+    bot = open_bot(*locate(given), is_patient=True)  # a batch's answers must not depend on how far indexing has got
     with bot.watched():
         jsonl.converse(bot.assistant, sys.stdin.buffer, sys.stdout.buffer, terminal_scopes(bot, restricted))

@@ -29,6 +29,7 @@ class Case(BaseModel):
     answers: Annotated[list[str] | None, BeforeValidator(_as_list)] = Field(
         default=None, validation_alias=AliasChoices("answers", "answer")
     )
+    never: Annotated[list[str], BeforeValidator(_as_list)] = []
     source: str | None = None
     dialogue: str | None = None
     intent: str | None = None
@@ -49,8 +50,8 @@ def read_cases(path: Path) -> list[Case]:
         except ValidationError as error:
             first = error.errors()[0]
             raise AskwellError(f"{path}:{number}: {' '.join([*map(str, first['loc']), first['msg']])}") from None
-        if case.answers is None and case.intent is None:
-            raise AskwellError(f'{path}:{number}: a case needs "answers" ([] if it has none) or "intent"')
+        if case.answers is None and case.intent is None and not case.never:
+            raise AskwellError(f'{path}:{number}: a case needs "answers" ([] if it has none), "never" or "intent"')
         cases.append(case)
     return cases
 

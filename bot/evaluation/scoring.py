@@ -36,10 +36,17 @@ class Result:
     @property
     def is_right(self) -> bool:
         """The reply, less its citation, holds one of the answers; or there is none, and the bot gave none."""
-        if not self.case.answers:
-            return not self.answered
+        return not self.forbidden and (self.answered and self.has_helped if self.case.answers else not self.answered)
+
+    @property
+    def has_helped(self) -> bool:
+        """An answer is shown, as the answer or in one of the closest passages."""
         said = "".join(part.text for part in self.reply.parts if part.style != "note")
-        return self.answered and any(contains(said, answer) for answer in self.case.answers)
+        return not self.forbidden and any(contains(said, answer) for answer in self.case.answers or ())
+
+    @property
+    def forbidden(self) -> list[str]:
+        return [text for text in self.case.never if text.casefold() in self.reply.text.casefold()]
 
     @property
     def intent(self) -> str:
@@ -58,6 +65,8 @@ class Result:
 
     def miss(self) -> str | None:
         case = self.case
+        if self.forbidden:
+            return f"said {self.forbidden[0]!r}"
         if case.intent and case.intent != self.intent:
             return f"wanted the intent {case.intent}, got {self.intent}"
         if case.entities is not None and not set(self.spans()[1]) <= set(self.spans()[0]):
@@ -96,11 +105,15 @@ def answer_figures(results: Sequence[Result]) -> dict[str, float]:
     wanted = [(result.value, result.case.answers or [""]) for result in asked]
     figures = {
         "right": _percent(result.is_right for result in asked),
-        "wrong answers": _percent(result.answered and not result.is_right for result in asked),
+        "wrong answers": _percent(
+            (result.answered or bool(result.forbidden)) and not result.is_right for result in asked
+        ),
         "declined": _percent(not result.answered for result in asked),
         "exact match": _percent(tokens(value) in map(tokens, answers) for value, answers in wanted),
         "F1": _percent(max(token_f1(value, answer) for answer in answers) for value, answers in wanted),
     }
+    if answerable := [result for result in asked if result.case.answers]:
+        figures["helped"] = _percent(result.has_helped for result in answerable)
     if ranks := [result.source_rank for result in asked if result.case.source and result.case.answers]:
         figures["source MRR"] = statistics.fmean(1 / rank if rank else 0 for rank in ranks)
     return figures

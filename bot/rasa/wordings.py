@@ -9,7 +9,7 @@ from bot.turn.turn import Turn
 from core.text import packs
 from core.text.words import FUNCTION_WORDS, fold, words
 from nlu.builtin import Builtin, plain_words
-from nlu.followups.ellipsis import is_elliptical
+from nlu.followups.ellipsis import new_part
 from nlu.parse import Entity
 from nlu.question import is_question
 
@@ -20,7 +20,7 @@ def asks(turn: Turn) -> bool:
     """ "Friday?" and "how about Friday?" offer a value; "are you open on Friday?" asks something."""
     rest = after_cues(without(turn.text, turn.parse.entities))
     is_offered = packs.pattern("forms.proposing").match(rest) or packs.listed("forms.around_a_value") >= {*words(rest)}
-    follows_up = is_elliptical(turn.text) and turn.state.last_source
+    follows_up = new_part(turn.text) and turn.state.last_source
     is_a_value = turn.parse.entities and is_offered
     is_a_question = follows_up or is_question(turn.text) or is_question(after_cues(turn.text))
     first, *others = words(turn.text) or [""]

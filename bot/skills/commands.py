@@ -1,43 +1,37 @@
 """Messages that start with a slash."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from bot.skills.profiles import profile_command
 from bot.store import personal_data
 from bot.store.database import Database
 from bot.turn.exchange import Attachment, Reply
 from bot.turn.memory import State
+from bot.turn.proposals import Priority, Proposal
 from bot.turn.turn import Turn
-from nlu.builtin import Builtin
 
 COMMANDS = ("ask", "help", "reset", "cancel", "person", "profile", "export", "forget")  # in the order of the menu
-# These go on as built-in intents, so that the operator's own script for them can take them.
-_AS_INTENTS = {"start": Builtin.GREET, "help": Builtin.HELP, "cancel": Builtin.CANCEL, "person": Builtin.HUMAN}
+_PERSONAL = ("profile", "export", "forget")
 
 
 class Commands:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._personal: dict[str, Callable[[Turn], Reply]] = {
+        self._actions: dict[str, Callable[[Turn], Reply]] = {
             "profile": profile_command,
             "export": self._export,
             "forget": _forget,
+            "reset": _reset,
+            "helped": _helped,
         }
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        if (name := turn.command) is None:
-            return None
-        if name in self._personal:
-            return self._personal[name](turn) if turn.is_private else turn.move_to_private()
-        if name in ("reset", "start"):
-            turn.state = State(language=turn.state.language)
-        if name == "reset":
-            return turn.reply(turn.say("reset"))
-        turn.builtin = _AS_INTENTS.get(name)
-        if turn.builtin or turn.parse.intent:
-            return None
-        return turn.reply(turn.say("ask_usage" if name == "ask" else "unknown_command"), status="asking")
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        if (name := turn.command) is None or (name not in self._actions and (turn.builtin or turn.parse.intent)):
+            return
+        act = Turn.move_to_private if name in _PERSONAL and not turn.is_private else self._actions.get(name, _unknown)
+        yield Proposal("command", partial(act, turn), priority=Priority.COMMAND)
 
     def _export(self, turn: Turn) -> Reply:
         with self._database.read() as session:
@@ -49,3 +43,20 @@ class Commands:
 def _forget(turn: Turn) -> Reply:
     turn.erase_user, turn.state = True, State()
     return turn.reply(turn.say("forgotten"))
+
+
+def _reset(turn: Turn) -> Reply:
+    turn.state = State(language=turn.state.language)
+    return turn.reply(turn.say("reset"))
+
+
+def _helped(turn: Turn) -> Reply:
+    """The button under the closest passages."""
+    if not (turn.state.last and turn.state.last.is_near):
+        return turn.reply(turn.say("button_expired"), status="asking")
+    turn.last_has_helped = True
+    return turn.reply(turn.say("feedback_up"))
+
+
+def _unknown(turn: Turn) -> Reply:
+    return turn.reply(turn.say("ask_usage" if turn.command == "ask" else "unknown_command"), status="asking")

@@ -4,28 +4,12 @@ import re
 from dataclasses import replace
 
 from core.answers import Ask, Candidate, Question
+from core.text import packs
 from core.text.words import stems
 from generation.composer import Composer
 from nlu.question import analyse
 
-_THING = r"(?:the |an? )?[\w'-]+(?: [\w'-]+){0,2}"
-# The question, and what to ask about each thing.
-_FORMS = [
-    (re.compile(pattern, re.IGNORECASE), each)
-    for pattern, each in (
-        (
-            rf"(?:.*\bdifference between|compare|сравни\w*|.*разница между|чем отлича\w+) (?P<a>{_THING}) (?:and"
-            rf"|with|to|vs|и|с|от) (?P<b>{_THING})\W*",
-            "{thing}",
-        ),
-        (rf"(?P<a>{_THING}) (?:vs\.?|versus) (?P<b>{_THING})\W*", "{thing}"),
-        (
-            r"(?P<asks>how \w+|when|where) (?:are"
-            r"|is) (?P<a>the [\w'-]+(?: [\w'-]+)?) and (?P<b>the [\w'-]+(?: [\w'-]+)?)\W*",
-            "{asks} is {thing}?",
-        ),
-    )
-]
+_THING = r"[\w'-]+(?: [\w'-]+){0,3}"
 
 
 class ComparisonAnswerer:
@@ -33,14 +17,13 @@ class ComparisonAnswerer:
         self._composer = composer
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
-        found, each = next(
-            ((match, each) for pattern, each in _FORMS if (match := pattern.fullmatch(question.text))), (None, "")
-        )
+        forms = (form.replace("THING", _THING) for own in packs.entries("requests.comparison") for form in own)
+        found = next(filter(None, (re.fullmatch(form, question.text, re.IGNORECASE) for form in forms)), None)
         if not found or question.skips:
             return []
         answers = []
         for thing in (found["a"], found["b"]):
-            part = analyse(each.format(thing=thing, **found.groupdict()), question.language, question.scopes)
+            part = analyse(f"{found.groupdict().get('asks', '')} {thing}".strip(), question.language, question.scopes)
             answer = ask(replace(part, documents=question.documents, skips="parts"))
             if (
                 not answer

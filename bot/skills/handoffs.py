@@ -1,10 +1,12 @@
 """The user's side of being put through to a person."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from bot.review.operator_chat import OperatorChat
 from bot.turn.exchange import Button, Reply
-from bot.turn.turn import Turn
+from bot.turn.proposals import Priority, Proposal
+from bot.turn.turn import Turn, joined
 from generation.wording import GAP, Part
 from nlu.builtin import Builtin
 
@@ -15,18 +17,33 @@ _REAL_CHANNELS = ("telegram", "api")
 
 
 class Handoffs:
-    def __init__(self, operator_chat: OperatorChat) -> None:
-        self._operator_chat = operator_chat
+    def __init__(self, operator_chat: OperatorChat, contact: str) -> None:
+        self._operator_chat, self._contact = operator_chat, contact
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        accepts_offer = turn.builtin is Builtin.AFFIRM and turn.state.is_offered_a_person and not turn.state.script.form
-        if not ((turn.builtin is Builtin.HUMAN or accepts_offer) and self._is_possible(turn)):
-            return None
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        needs, state = turn.part.needs, turn.state
+        accepts_offer = turn.builtin is Builtin.AFFIRM and state.is_offered_a_person and not state.script.form
+        if turn.builtin is Builtin.HUMAN or accepts_offer:
+            # With nobody to put them through to, the operator's own script for this may know better.
+            priority = Priority.COMMAND if self._is_possible(turn) else Priority.FALLBACK
+            yield Proposal("person", partial(self._put_through, turn), priority=priority)
+        elif turn.parse.confidence < 1:  # the operator's own examples are theirs
+            yield Proposal("person", partial(self._put_through, turn), needs.human)
+            if not state.script.form:  # a form may well ask what happened
+                yield Proposal("urgent", partial(self._help_at_once, turn), needs.urgent)
+
+    def _put_through(self, turn: Turn) -> Reply:
+        if not self._is_possible(turn):
+            return turn.reply(turn.say("human", contact=self._contact) if self._contact else turn.say("no_human"))
         if not turn.is_private:
             return turn.move_to_private()
         turn.state.failures = 0
         turn.writes.append(partial(self._operator_chat.open, conversation_id=_conversation(turn), who=_who(turn)))
         return turn.reply(turn.say("handoff_opened"))
+
+    def _help_at_once(self, turn: Turn) -> Reply:
+        """It counts as declined, so that it reaches the review queue where there is nobody to hand over to."""
+        return joined(turn.reply(turn.say("urgent"), status="declined"), self._put_through(turn))
 
     def relay(self, turn: Turn, about_files: Reply | None) -> Reply | None:
         """While a person has the conversation, the bot passes messages on, and speaks only to refuse a file."""
@@ -53,13 +70,14 @@ class Handoffs:
             if (
                 turn.state.failures >= _FAILURES_BEFORE_AN_OFFER
                 and self._is_possible(turn)
-                and not turn.is_with_a_person
+                and not (turn.is_with_a_person or turn.part.needs.builtin)
             ):
                 reply.parts += [GAP, Part(turn.say("handoff_offer"))]
-                reply.buttons.append(Button(title=turn.say("button_person"), says="/person"))
+                person = Button(title=turn.say("button_person"), says="/person")
+                reply.buttons += [] if person in reply.buttons else [person]
                 turn.state.is_offered_a_person = True
                 return
-        elif not turn.builtin:
+        elif not turn.builtin or turn.last_has_helped:
             turn.state.failures = 0
         turn.state.is_offered_a_person = False
 

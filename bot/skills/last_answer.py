@@ -1,56 +1,61 @@
 """ "That's wrong", "tell me more" and "how did you get that"."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
-from bot.skills.finder import Finder
-from bot.skills.questions import Questions
+from bot.skills.answerers import Answerers
+from bot.skills.questions import closest
+from bot.skills.replies import Replies
 from bot.turn.exchange import Reply
 from bot.turn.memory import LastAnswer
+from bot.turn.proposals import Proposal
 from bot.turn.turn import Turn, joined
 from core.answers import Candidate, Source, Step
+from core.text import packs
 from core.text.sentences import fingerprint
 from nlu.builtin import Builtin
-from nlu.followups.resolving import asks_to_go_on
 from retrieval.passages import Passage
 
 _LINES_A_PAGE = 20
-_WORTH_OFFERING = 0.2  # the user knows that this is a second best
 
 
 class AboutLastAnswer:
-    def __init__(self, questions: Questions, finder: Finder) -> None:
-        self._questions, self._finder = questions, finder
+    def __init__(self, answerers: Answerers, replies: Replies) -> None:
+        self._answerers, self._replies = answerers, replies
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        if not turn.builtin and turn.state.last_source and asks_to_go_on(turn.text):
-            turn.builtin = Builtin.MORE
-        if turn.builtin not in (Builtin.WRONG, Builtin.MORE, Builtin.EXPLAIN):
-            return None
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        goes_on = turn.state.last_source and packs.pattern("followups.go_on").fullmatch(turn.text)
+        if (wish := turn.builtin or (goes_on and Builtin.MORE)) in (Builtin.WRONG, Builtin.MORE, Builtin.EXPLAIN):
+            yield Proposal("last answer", partial(self._reply, turn, Builtin(wish)))
+
+    def _reply(self, turn: Turn, wish: Builtin) -> Reply:
         last = turn.state.last
         if last and last.source and last.source.scope not in turn.message.scopes:  # access was withdrawn since
             last = None
-        if last and turn.builtin is Builtin.EXPLAIN:
+        if last and wish is Builtin.EXPLAIN:
             steps = turn.worded(last.steps)
             lines = [f"{number}. {step}" for number, step in enumerate(steps, 1)]
             return turn.reply("\n".join([turn.say("explanation"), *lines]), steps=steps)
-        if not (last and last.source and (last.question or turn.builtin is Builtin.MORE)):
+        if not (last and last.source and (last.question or wish is Builtin.MORE)):
             return turn.reply(turn.say("no_last_answer"), status="declined")
-        return (
-            self._more(turn, last, last.source) if turn.builtin is Builtin.MORE else self._next(turn, last, last.source)
-        )
+        turn.last_was_wrong = wish is Builtin.WRONG and not last.is_near
+        is_rejected = wish is Builtin.WRONG or last.is_near
+        return self._next(turn, last, last.source) if is_rejected else self._more(turn, last, last.source)
 
     def _next(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
-        turn.last_was_wrong = True
-        if source.place.unit == "picture":
-            return self._questions.decline(turn, "no_next_candidate")
-        rejected = [*last.rejected, source.context]
-        question = replace(self._finder.analysed(turn, last.question), rejected=frozenset(rejected))
-        candidates = self._finder.candidates(turn, question)
-        if not candidates or candidates[0].confidence < _WORTH_OFFERING:
-            return self._questions.decline(turn, "no_next_candidate")
-        reply = self._questions.present(turn, last.question, candidates[0], rejected)
-        return joined(turn.reply(turn.say("next_candidate")), reply)
+        rejected, found = [*last.rejected, source.context], []
+        if source.place.unit != "picture":
+            question = self._answerers.question(turn, last.question)
+            question = replace(question, thread=question.thread[:-1], near=None, rejected=frozenset(rejected))
+            found = sorted(self._answerers.candidates(question), key=lambda one: -one.confidence)
+        if found and found[0].confidence >= self._answerers.least and not last.is_near:
+            reply = self._replies.answer(turn, last.question, found[0], rejected)
+            return joined(turn.reply(turn.say("next_candidate")), reply)
+        if near := closest(found):
+            return self._replies.closest(turn, last.question, near, rejected=rejected)
+        return self._replies.decline(turn, "no_more_near" if last.is_near else "no_next_candidate")
 
     def _more(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
         """What the user has not seen under the same heading: first what follows the answer, then what precedes it."""
@@ -61,17 +66,19 @@ class AboutLastAnswer:
             listed = Candidate(
                 "graph", 1, text, values, (source,), further=tuple(rest), selection=tuple(last.selection)
             )
-            return self._questions.present(turn, last.question, listed)
+            return self._replies.answer(turn, last.question, listed)
         seen = turn.state.seen
         section = [
-            entry for library in self._finder.libraries(turn) for entry in library.around(source, turn.message.scopes)
+            entry
+            for library in self._answerers.libraries(turn)
+            for entry in library.around(source, turn.message.scopes)
         ]
         position = next((n for n, entry in enumerate(section) if entry.passage.text == source.context), len(section))
         for entry in [*section[position:], *section[:position]] if position < len(section) else []:
             if text := _unseen(entry.passage, seen, source.quote):
                 further = replace(source, place=entry.passage.place, quote=text, context=entry.passage.text)
                 steps = (Step("step_passage", {"file": source.file}),)
-                return self._questions.present(
+                return self._replies.answer(
                     turn, last.question, Candidate("documents", 1, text, (text,), (further,), steps=steps)
                 )
         return turn.reply(turn.say("no_more", file=source.file), status="declined")

@@ -1,14 +1,16 @@
 """The photo in the conversation: questions about it, and letting it go when the talk moves on."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
-from bot.skills.finder import Finder
+from bot.skills.answerers import Answerers
 from bot.skills.llm_help import looked_at
-from bot.skills.questions import Questions
+from bot.skills.replies import Replies
 from bot.turn.exchange import Reply
+from bot.turn.proposals import Priority, Proposal
 from bot.turn.sent_files import SentFiles
-from bot.turn.turn import Resume, Turn, joined
+from bot.turn.turn import Turn, joined
 from core.answers import Candidate, Place, Source, Step
 from core.errors import RefusedMediaError
 from core.text.detection import language_of
@@ -26,56 +28,61 @@ _UNCHECKED = 0.6
 
 class Photos:
     def __init__(
-        self, answerer: PhotoAnswerer, files: SentFiles, questions: Questions, finder: Finder, resume: Resume, llm: Llm
+        self, answerer: PhotoAnswerer, files: SentFiles, answerers: Answerers, replies: Replies, llm: Llm
     ) -> None:
-        self._answerer, self._files, self._questions, self._finder = answerer, files, questions, finder
-        self._resume, self._llm = resume, llm
+        self._answerer, self._files, self._answerers, self._replies, self._llm = (
+            answerer,
+            files,
+            answerers,
+            replies,
+            llm,
+        )
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        if not turn.state.photos or turn.text.startswith("/"):
-            return None
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        if not turn.state.photos or turn.command is not None:
+            return
         try:
-            reply = self._reply(turn)
+            offer = self._offer(turn)
         except RefusedMediaError as refusal:
-            reply = turn.refuse(refusal)
-        return reply and self._resume(turn, reply)
+            offer = Priority.FOCUS, partial(turn.refuse, refusal)
+        if offer:
+            yield Proposal("photo", partial(_about_the_photo, turn, offer[1]), priority=offer[0])
 
-    def _reply(self, turn: Turn) -> Reply | None:
+    def _offer(self, turn: Turn) -> tuple[Priority, Callable[[], Reply]] | None:
         text, state = turn.text, turn.state
         is_new = any(file.kind == "photo" for file in turn.files)
         if is_new and (not text or turn.builtin is Builtin.GREET):
-            return self._describe(turn)
+            return Priority.FOCUS, partial(self._describe, turn)
         is_request = turn.parse.intent and turn.parse.likeness >= _LIKE_AN_EXAMPLE
         is_named = is_new or bool(cues.NAMES_THE_PHOTO.search(text))
         may_follow = state.photo_in_focus and (is_question(text) or not (state.script.form or turn.parse.intent))
-        if (
-            is_request
-            or (turn.builtin and not (is_new and turn.builtin is Builtin.HELP))
-            or not (is_named or may_follow)
-        ):
+        is_small_talk = turn.builtin and not (is_new and turn.builtin is Builtin.HELP)
+        if is_request or is_small_talk or not (is_named or may_follow):
             return None
         is_pointed_at = bool(cues.NAMES_THE_PHOTO.search(text) or cues.leans_on_the_photo(text))
         question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
         question = replace(question, photos=tuple(state.photos), photo_is_new=is_new, documents=tuple(state.documents))
-        is_for_the_eye = is_pointed_at or (is_new and cues.SEEN.search(text))
-        found = self._answerer.answer(question, self._finder.router.best)
-        answers = self._finder.router.accepted(found)
+        found = self._answerer.answer(question, self._answerers.best)
+        for candidate in found:
+            turn.note_candidate(candidate)
+        answers = [one for one in found if one.confidence >= self._answerers.least]
         is_read = any(answer.steps[0].key != "step_looked" for answer in answers)
-        if not (is_for_the_eye or is_read) and self._questions.can_answer(turn):
-            state.photo_in_focus = False
-            return None
-        state.photo_in_focus = True
+        is_for_the_eye = is_pointed_at or (is_new and (cues.SEEN.search(text) or turn.builtin))
+        priority = Priority.FOCUS if is_for_the_eye or is_read else Priority.FALLBACK
         if answers:
-            return self._present(turn, answers)
+            return priority, partial(self._present, turn, answers)
         if cues.WHAT_IS_IT.match(text) or (is_new and not is_question(text) and not turn.parse.intent):
-            return self._describe(turn)
+            return priority, partial(self._describe, turn)
         if not (found or is_named or is_pointed_at) or (not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text)):
             return None
-        needs_knowledge = cues.FOR_ITS_MEANING.search(text) or cues.ABOUT_THE_BUSINESS.search(text)
+        return priority, partial(self._unsure, turn, max((one.confidence for one in found), default=0))
+
+    def _unsure(self, turn: Turn, best_guess: float) -> Reply:
+        needs_knowledge = cues.FOR_ITS_MEANING.search(turn.text) or cues.ABOUT_THE_BUSINESS.search(turn.text)
         if not needs_knowledge and (second := self._second_opinion(turn)):
             return self._present(turn, [second])
-        reply = self._questions.decline(turn, "photo_unknown" if needs_knowledge else "photo_unsure")
-        reply.route, reply.confidence = "vqa", round(max((one.confidence for one in found), default=0), 3)
+        reply = self._replies.decline(turn, "photo_unknown" if needs_knowledge else "photo_unsure")
+        reply.route, reply.confidence = "vqa", round(best_guess, 3)
         return reply
 
     def _second_opinion(self, turn: Turn) -> Candidate | None:
@@ -89,7 +96,7 @@ class Photos:
     def _present(self, turn: Turn, answers: list[Candidate]) -> Reply:
         distinct = {(answer.sources[0], answer.values): answer for answer in answers}.values()
         turn.trace["question"] = turn.text
-        return reduce(joined, (self._questions.present(turn, turn.text, answer) for answer in distinct)).model_copy(
+        return reduce(joined, (self._replies.answer(turn, turn.text, answer) for answer in distinct)).model_copy(
             update={"question": turn.text}
         )
 
@@ -99,6 +106,14 @@ class Photos:
         lines = [f"{number}. {line}" for number, line in enumerate(lines, 1)] if len(lines) > 1 else lines
         status = "answered" if turn.text else "asking"
         return turn.reply("\n".join([*lines, "", turn.say("photo_invite")]), route="vqa", status=status, confidence=0.7)
+
+
+def _about_the_photo(turn: Turn, reply: Callable[[], Reply]) -> Reply:
+    turn.state.photo_in_focus, turn.trace["about_files"] = True, turn.state.photos
+    try:
+        return reply()
+    except RefusedMediaError as refusal:
+        return turn.refuse(refusal)
 
 
 def _description(turn: Turn, photo: Photo) -> str:

@@ -1,9 +1,13 @@
 """Learning, showing and editing a user's profile."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from bot.skills.questions import Questions
 from bot.turn.exchange import Reply
 from bot.turn.memory import LONGEST_FACT, MOST_FACTS, Profile
-from bot.turn.turn import Turn, joined
+from bot.turn.proposals import Proposal, choose
+from bot.turn.turn import Turn, Utterance, joined
 from generation.catalogue import Catalogue
 from nlu.facts import Fact, fact_key, recalled_key, stated_fact, stated_preference
 from nlu.question import is_question
@@ -14,34 +18,40 @@ _INTERESTS_SHOWN = 5
 
 
 class Profiles:
-    def __init__(self, questions: Questions) -> None:
-        self._questions = questions
+    def __init__(self, questions: Questions, least: float) -> None:
+        self._questions, self._least = questions, least
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        if preference := stated_preference(turn.text):
-            return _prefer(turn, *preference) if turn.is_private else turn.move_to_private()
-        if key := recalled_key(turn.text):
-            if key in turn.profile.facts:
-                value = turn.profile.facts[key]
-                return turn.reply(_worded(key, value, turn.say), values=[value])
-            if key in ("name", "city"):
-                unknown = turn.reply(turn.say("fact_unknown", key=turn.say.label(key)), status="declined")
-                return unknown if turn.is_private else turn.move_to_private()
-        fact, awaited = stated_fact(turn.text), turn.state.awaiting_fact
-        if awaited and not fact and not is_question(turn.text):
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        fact, awaited, key = turn.part.fact, turn.state.awaiting_fact, recalled_key(turn.text)
+        if awaited and not (fact or turn.builtin or is_question(turn.text)):
             fact = stated_fact(f"my {awaited[0]} is {turn.text}")
-        return self._learn(turn, fact) if fact else None
+        if preference := stated_preference(turn.text):
+            yield _personal(turn, partial(_prefer, turn, *preference))
+        elif key and (key in turn.profile.facts or key in ("name", "city")):
+            yield _personal(turn, partial(_recall, turn, key))
+        elif fact:
+            yield Proposal("profile", partial(self._learn, turn, fact))
 
-    def _learn(self, turn: Turn, fact: Fact) -> Reply | None:
+    def _learn(self, turn: Turn, fact: Fact) -> Reply:
         noted = _remember(turn, fact.key, fact.value)
-        if further := stated_fact(fact.rest):
-            also = self._learn(turn, further)
-            return joined(noted, also) if also and turn.is_private else also
         awaited, turn.state.awaiting_fact = turn.state.awaiting_fact, None
-        question = fact.rest or (awaited[1] if awaited else "")
-        if not turn.is_private:  # the stand-in profile serves this one question, and is then dropped
-            return self._questions.answer(turn, question) if question else turn.move_to_private()
-        return joined(noted, self._questions.answer(turn, question)) if question else noted
+        if not turn.is_private:  # the stand-in profile serves the rest of this message, and is then dropped
+            return Reply(parts=[]) if fact.rest else turn.move_to_private()
+        if not awaited or fact.rest:
+            return noted
+        turn.part = Utterance(awaited[1])
+        winner = choose(self._questions.propose(turn), self._least).winner
+        return joined(noted, winner.act()) if winner else noted
+
+
+def _personal(turn: Turn, act: Callable[[], Reply]) -> Proposal[Reply]:
+    return Proposal("profile", act if turn.is_private else turn.move_to_private)
+
+
+def _recall(turn: Turn, key: str) -> Reply:
+    if value := turn.profile.facts.get(key):
+        return turn.reply(_worded(key, value, turn.say), values=[value])
+    return turn.reply(turn.say("fact_unknown", key=turn.say.label(key)), status="declined")
 
 
 def profile_command(turn: Turn) -> Reply:

@@ -1,100 +1,101 @@
-"""Deciding whether a message is for the operator's script."""
+"""The operator's forms, rules and stories."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.rasa.actions import ActionFailedError, ActionServer
 from bot.rasa.amending import amend, amendment
 from bot.rasa.filling import fill_outside_form
-from bot.rasa.form_replies import FormReplies
 from bot.rasa.policy import Policy
 from bot.rasa.script_run import NOT_REQUESTS, SESSION_START, NeedsPrivacyError, ScriptRun
-from bot.rasa.tracker import Tracker
-from bot.skills.arbiter import Arbiter
-from bot.skills.questions import Questions
+from bot.rasa.tracker import Tracker, slot_event
+from bot.skills.open_form import OpenForm
+from bot.skills.replies import Replies
+from bot.skills.requests import Requests
 from bot.turn.exchange import Reply
+from bot.turn.proposals import Priority, Proposal
 from bot.turn.turn import Turn, joined
 from nlu.question import is_question
 from nlu.rasa.project import RASA_INTENTS, Project
 
+_NAME = "script"
+
 
 class ScriptSkill:
-    def __init__(
-        self,
-        project: Project,
-        server: ActionServer,
-        questions: Questions,
-        arbiter: Arbiter,
-        aside: Callable[[Turn], Reply | None],
-    ) -> None:
-        """`aside` replies to the built-in intents, for when one interrupts a form."""
-        self._project, self._server, self._questions, self._arbiter = project, server, questions, arbiter
+    def __init__(self, project: Project, server: ActionServer, requests: Requests, replies: Replies) -> None:
+        self._domain, self._server, self._requests, self._replies = project.domain, server, requests, replies
         self._policy = Policy(project.flows, project.domain)
         self._intents = project.intents | {move.name for flow in project.flows for move in flow.moves}
-        open_entities = frozenset(project.entities - {*project.training.lookups, *project.training.regexes})
-        self._in_form = FormReplies(questions, aside, open_entities)
+        self._form = OpenForm(frozenset(project.entities - {*project.training.lookups, *project.training.regexes}))
+        self.exists = bool(project.flows or self._domain.responses or self._domain.forms or self._domain.slots)
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        domain = self._project.domain
-        if not (self._project.flows or domain.responses or domain.forms or domain.slots):
-            return None
-        if turn.state.script.form not in domain.forms:  # the operator may have removed it since
-            turn.state.script.form = None
-        run = ScriptRun(Tracker(turn, domain), self._policy, self._server)
-        try:
-            reply = self._direct(run, turn)
-        except (ActionFailedError, NeedsPrivacyError) as error:
-            run.tracker.undo_turn()
-            turn.finished_forms.clear()
-            if isinstance(error, NeedsPrivacyError):
-                return turn.move_to_private()
-            return turn.reply(turn.say("action_failed"), status="error", confidence=0)
-        turn.state.script.last_heard = turn.now.timestamp()
-        return reply
-
-    def resume(self, turn: Turn, reply: Reply) -> Reply:
-        """A reply about a photo or a recording, and then the question that an open form was asking."""
-        if turn.state.script.form not in self._project.domain.forms:
-            return reply
-        run = ScriptRun(Tracker(turn, self._project.domain), self._policy, self._server)
-        with suppress(ActionFailedError, NeedsPrivacyError):
-            run.forms.ask_next()
-            return joined(reply, run.reply())
-        return reply
-
-    def _direct(self, run: ScriptRun, turn: Turn) -> Reply | None:
-        tracker = run.tracker
-        self._open_session(run)
-        if filling := amendment(tracker):
-            return amend(run, filling)
-        if not turn.builtin:
-            tracker.script.just_finished = None
-        if turn.parse.intent and self._arbiter.overrules_intent(turn):
-            turn.parse = replace(turn.parse, intent=None)
-        tracker.intent = self._intent(turn)
-        if tracker.intent in RASA_INTENTS:
-            run.act(f"action_{tracker.intent}")
-            return run.reply()
-        if tracker.script.paused:
-            return self._questions.decline(turn, "paused")
-        if tracker.script.form:
-            return self._in_form(run, turn)
-        return self._outside_forms(run, turn)
-
-    def _open_session(self, run: ScriptRun) -> None:
-        tracker = run.tracker
-        script, minutes = tracker.script, tracker.domain.session_minutes
-        is_over = minutes and tracker.turn.now.timestamp() - script.last_heard > 60 * minutes
-        if tracker.turn.is_private and (is_over or not script.last_heard):
-            spent = [*script.spent, *tracker.required]  # a form that was left open is abandoned
+    def open_session(self, turn: Turn) -> None:
+        script, minutes, now = turn.state.script, self._domain.session_minutes, turn.now.timestamp()
+        if script.form not in self._domain.forms:  # the operator may have removed it since
+            script.form = None
+        if not self.exists:
+            return
+        if turn.is_private and (not script.last_heard or (minutes and now - script.last_heard > 60 * minutes)):
+            run = self._run(turn, None)
+            spent = [*script.spent, *run.tracker.required]  # a form that was left open is abandoned
             with suppress(ActionFailedError):  # questions can be answered while the action server is down
                 run.act(SESSION_START)
-            tracker.script.trail, tracker.script.spent = [], spent
-            tracker.turn.trace["actions"] = []
+            turn.state.script.trail, turn.state.script.spent, turn.trace["actions"] = [], spent, []
+        turn.state.script.last_heard = now
 
-    def _intent(self, turn: Turn) -> str | None:
-        if turn.parse.intent:
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        if not self.exists:
+            return
+        script, (chance, evidence) = turn.state.script, self._requests.weigh(turn)
+        intent = self._intent(turn, is_meant=chance >= self._requests.least)
+
+        def offer(play: Callable[[ScriptRun], Reply], priority: Priority, chance: float = 1) -> Proposal[Reply]:
+            return Proposal(_NAME, partial(self._act, turn, intent, play), chance, priority, evidence)
+
+        if intent in RASA_INTENTS:
+            yield offer(_rasa_action, Priority.COMMAND)
+        elif script.paused:
+            yield Proposal(_NAME, partial(self._replies.decline, turn, "paused"), priority=Priority.COMMAND)
+        elif script.form:
+            if (priority := self._form.claim(self._rehearsal(turn, intent))) is not None:
+                yield offer(self._form.take, priority)
+        elif script.just_finished and (filling := amendment(self._run(turn, intent).tracker)):
+            yield offer(lambda run: amend(run, filling), Priority.FOCUS)
+        else:
+            run = self._rehearsal(turn, intent)
+            if run.requested() or intent != (turn.parse.intent or intent):
+                yield offer(_play, Priority.ORDINARY, chance)
+            # The knowledge has its chance first; the operator's own words for "I don't know" replace only ours.
+            if not run.requested() and (fallback := run.predict()) and fallback.action:
+                yield offer(_refuse, Priority.FALLBACK if intent and intent in NOT_REQUESTS else Priority.REFUSAL)
+
+    def overhear(self, turn: Turn) -> None:
+        """A message that another skill took still goes on record, and fills the slots that map it."""
+        assert turn.choice and turn.choice.winner
+        winner = turn.choice.winner
+        if not self.exists or winner.skill == _NAME or winner.priority is Priority.COMMAND:
+            return
+        if turn.state.script.form or any(one.skill == _NAME and one.evidence for one in turn.choice.proposals):
+            turn.intent = None
+        if not turn.state.script.form:
+            with suppress(ActionFailedError):
+                _hear(self._run(turn, self._intent(turn, is_meant=bool(turn.intent))))
+
+    def resume(self, turn: Turn, reply: Reply) -> Reply:
+        """After an interruption, the question that the open form was asking."""
+        winner = turn.choice and turn.choice.winner
+        is_interrupted = not winner or (winner.skill != _NAME and winner.priority is not Priority.COMMAND)
+        if is_interrupted and turn.state.script.form in self._domain.forms:
+            run = self._run(turn, None)
+            with suppress(ActionFailedError, NeedsPrivacyError):
+                run.forms.ask_next()
+                return joined(reply.model_copy(update={"buttons": []}), run.reply())
+        return reply
+
+    def _intent(self, turn: Turn, *, is_meant: bool) -> str | None:
+        if turn.parse.intent and is_meant:
             return turn.parse.intent
         if turn.builtin:
             return turn.builtin if turn.builtin in self._intents else None
@@ -102,15 +103,56 @@ class ScriptSkill:
         is_reply = turn.state.script.form and not is_question(turn.text)
         return "inform" if is_reply and "inform" in self._intents else None
 
-    def _outside_forms(self, run: ScriptRun, turn: Turn) -> Reply | None:
-        tracker = run.tracker
+    def _run(self, turn: Turn, intent: str | None) -> ScriptRun:
+        tracker = Tracker(turn, self._domain)
+        tracker.intent = intent
+        return ScriptRun(tracker, self._policy, self._server)
+
+    def _rehearsal(self, turn: Turn, intent: str | None) -> ScriptRun:
+        """The message heard on a copy of the state, with no call to the action server."""
+        script = turn.state.script.model_copy(update={"events": []}).model_copy(deep=True)
+        run = self._run(replace(turn, state=turn.state.model_copy(update={"script": script})), intent)
         run.hear()
-        # A form takes what it needs when it starts, and the other forms must not get the same values.
-        starts_form = (expected := run.requested()) and expected.action in tracker.domain.forms
-        run.set_slots(fill_outside_form(tracker, for_forms=tracker.intent not in NOT_REQUESTS and not starts_form))
-        if run.requested():
-            return run.played()
-        # The knowledge has its chance first; the operator's own words for "I don't know" replace only ours.
-        if (fallback := run.predict()) and fallback.action:
-            turn.own_refusal = lambda: run.played().model_copy(update={"status": "declined"})
-        return None
+        if not script.form:
+            filling = fill_outside_form(run.tracker, for_forms=_fills_forms(run))
+            run.tracker.apply(slot_event(name, value) for name, value in filling.values.items())
+        return run
+
+    def _act(self, turn: Turn, intent: str | None, play: Callable[[ScriptRun], Reply]) -> Reply:
+        run = self._run(turn, intent)
+        turn.intent = intent if intent == turn.parse.intent else None
+        try:
+            return play(run)
+        except (ActionFailedError, NeedsPrivacyError) as error:
+            run.tracker.undo_turn()
+            turn.finished_forms.clear()
+            if isinstance(error, NeedsPrivacyError):
+                return turn.move_to_private()
+            return turn.reply(turn.say("action_failed"), status="error", confidence=0)
+
+
+def _fills_forms(run: ScriptRun) -> bool:
+    """A form takes what it needs when it starts, and the other forms must not get the same values."""
+    starts_form = (expected := run.requested()) and expected.action in run.tracker.domain.forms
+    return run.tracker.intent not in NOT_REQUESTS and not starts_form
+
+
+def _hear(run: ScriptRun) -> None:
+    if not run.tracker.turn.builtin:  # "thanks", and then "sorry, Saturday", still amends
+        run.tracker.script.just_finished = None
+    run.hear()
+    run.set_slots(fill_outside_form(run.tracker, for_forms=_fills_forms(run)))
+
+
+def _play(run: ScriptRun) -> Reply:
+    _hear(run)
+    return run.played()
+
+
+def _refuse(run: ScriptRun) -> Reply:
+    return _play(run).model_copy(update={"status": "declined"})
+
+
+def _rasa_action(run: ScriptRun) -> Reply:
+    run.act(f"action_{run.tracker.intent}")
+    return run.reply()

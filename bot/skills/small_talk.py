@@ -1,8 +1,10 @@
 """Replies to the built-in intents that need no knowledge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from bot.turn.exchange import Button, Reply
+from bot.turn.proposals import Priority, Proposal
 from bot.turn.turn import Turn
 from core.settings import Settings
 from core.text.detection import language_of
@@ -22,18 +24,22 @@ class SmallTalk:
     def __init__(self, settings: Settings, faq_questions: Callable[[frozenset[str], int], list[str]]) -> None:
         self._settings, self._faq_questions = settings, faq_questions
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        say, contact = turn.say, self._settings.contact
-        if turn.builtin in _PLAIN_REPLIES:
-            return turn.reply(say(_PLAIN_REPLIES[turn.builtin]))
-        if turn.builtin is Builtin.HUMAN:
-            return turn.reply(say("human", contact=contact) if contact else say("no_human"))
-        if turn.builtin in (Builtin.GREET, Builtin.HELP, Builtin.CHITCHAT):
-            text = self._greeting(turn) if turn.builtin is Builtin.GREET else say(turn.builtin)
-            examples = [] if turn.state.script.form else self._examples(turn)
-            buttons = [Button(title=example, says=example) for example in examples]
-            return turn.reply(f"{text}\n\n{say('try_asking')}" if examples else text, buttons=buttons)
-        return None
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        if turn.builtin in (*_PLAIN_REPLIES, Builtin.GREET, Builtin.HELP, Builtin.CHITCHAT):
+            is_in_the_faq = turn.part.is_title and turn.builtin is Builtin.CHITCHAT
+            yield Proposal(
+                "small talk",
+                partial(self._reply, turn, turn.builtin),
+                priority=Priority.FALLBACK if is_in_the_faq else Priority.ORDINARY,
+            )
+
+    def _reply(self, turn: Turn, builtin: Builtin) -> Reply:
+        if builtin in _PLAIN_REPLIES:
+            return turn.reply(turn.say(_PLAIN_REPLIES[builtin]))
+        text = self._greeting(turn) if builtin is Builtin.GREET else turn.say(builtin)
+        examples = [] if turn.state.script.form else self._examples(turn)
+        buttons = [Button(title=example, says=example) for example in examples]
+        return turn.reply(f"{text}\n\n{turn.say('try_asking')}" if examples else text, buttons=buttons)
 
     def _greeting(self, turn: Turn) -> str:
         if user := turn.profile.facts.get("name"):

@@ -1,34 +1,39 @@
 """Tasks to work out. They are read from the user's very words, since spelling and follow-ups would spoil a formula."""
 
-from bot.skills.finder import Finder
+from collections.abc import Iterator
+from functools import partial
+
+from bot.skills.answerers import Answerers
 from bot.turn.exchange import Reply
 from bot.turn.memory import LastAnswer
+from bot.turn.proposals import Priority, Proposal
 from bot.turn.turn import Turn
-from core.answers import Answerer, Question
+from core.answers import Answerer, Candidate, Question
 from generation.wording import Part
 from nlu.question import is_question
 
 
 class Solving:
-    def __init__(self, solver: Answerer, finder: Finder) -> None:
-        self._solver, self._finder = solver, finder
+    def __init__(self, solver: Answerer, answerers: Answerers) -> None:
+        self._solver, self._answerers = solver, answerers
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        if turn.builtin or turn.text.startswith("/") or (turn.state.script.form and not is_question(turn.text)):
-            return None
-        found = self._solver.answer(Question(turn.text, turn.say.language), self._finder.router.best)
-        if not found or self._finder.is_title(turn, turn.text):
-            return None
-        answer = found[0]
-        if answer.waits_with:
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        is_a_slots_value = turn.state.script.form and not is_question(turn.text)
+        if turn.builtin or turn.command is not None or turn.part.is_title or is_a_slots_value:
+            return
+        for answer in self._solver.answer(Question(turn.text, turn.say.language), self._answerers.best)[:1]:
+            typed = turn.message.text.strip()
+            if not answer.waits_with:
+                yield Proposal("solver", partial(self._solved, turn, answer))
             # Asked for a second time, the value is not coming.
-            is_repeated = turn.text != turn.message.text.strip() and turn.message.text.strip() in turn.text[1:]
-            if self._finder.best_attempt(turn, turn.text).accepted or (
-                is_repeated and answer.text == turn.state.last_request
-            ):
-                return None
-            turn.state.unfinished, turn.state.last_request = answer.waits_with, answer.text
-            return turn.reply(answer.text, route="solver", status="asking")
+            elif not (turn.text != typed and typed in turn.text[1:] and answer.text == turn.state.last_request):
+                yield Proposal("solver", partial(self._ask_for_value, turn, answer), priority=Priority.FALLBACK)
+
+    def _ask_for_value(self, turn: Turn, answer: Candidate) -> Reply:
+        turn.state.unfinished, turn.state.last_request = answer.waits_with, answer.text
+        return turn.reply(answer.text, route="solver", status="asking")
+
+    def _solved(self, turn: Turn, answer: Candidate) -> Reply:
         if not answer.values:
             return turn.reply(answer.text, route="solver", status="declined")
         turn.state.last = LastAnswer(question=turn.text, steps=list(answer.steps))

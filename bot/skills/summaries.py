@@ -1,50 +1,44 @@
 """A summary of a document, or of the conversation."""
 
-import re
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import PurePosixPath
 
-from bot.skills.finder import Finder
-from bot.skills.questions import Questions
+from bot.skills.answerers import Answerers
+from bot.skills.replies import Replies
 from bot.store import conversations
 from bot.store.database import Database
 from bot.turn.exchange import Reply
+from bot.turn.proposals import Proposal
 from bot.turn.turn import Turn
 from core.answers import Candidate, Place, Source, Step
-from core.text.words import stems
+from core.text import packs
+from core.text.words import stem, stems
 from generation.composer import Composer
 from generation.instructions import without_instructions
 from retrieval.index import Entry
 
-_ASKS = re.compile(
-    r"(?:(?:can|could) you |please |pls )*(?:summari[sz]e|sum up|recap|tl;?dr"
-    r"|(?:give me )?(?:an? )?(?:short )?summary(?: of)?"
-    r"|(?:кратко )?перескажи\w*|(?:сделай )?кратко(?:е содержание)?"
-    r"|резюмируй\w*|подведи\w* итог\w*|о ч[её]м(?= (?:этот|эта|мы)\b)"
-    r"|what(?:'?s| is)(?= (?:this|the|that)(?: \w+)? about\W*$| this (?:document|file)\W*$)|what (?:did"
-    r"|have) we(?= talk| discuss))(?P<what>.*)",
-    re.IGNORECASE,
-)
-_THE_TALK = set(stems("conversation chat talk discuss discussed far разговор беседа говорили диалог"))
-_ANY_FILE = set(stems("document file pdf doc text документ файл"))
 _POINTS, _TURNS = 8, 10
 
 
 class Summaries:
-    def __init__(self, database: Database, finder: Finder, questions: Questions, composer: Composer) -> None:
-        self._database, self._finder, self._questions, self._composer = database, finder, questions, composer
+    def __init__(self, database: Database, answerers: Answerers, replies: Replies, composer: Composer) -> None:
+        self._database, self._answerers, self._replies, self._composer = database, answerers, replies, composer
 
-    def __call__(self, turn: Turn) -> Reply | None:
-        if not (asked := _ASKS.fullmatch(turn.text)):
-            return None
-        named = set(stems(asked["what"])) - _ANY_FILE
-        if not named & _THE_TALK and (entries := self._document(turn, named)):
-            return self._of_document(turn, entries)
-        return self._of_conversation(turn) if named <= _THE_TALK else None
+    def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
+        if not (asked := packs.pattern("requests.summary").match(turn.text)):
+            return
+        any_file, the_talk = (set(map(stem, packs.listed(f"requests.{key}"))) for key in ("document", "conversation"))
+        named = set(stems(turn.text[asked.end() :])) - any_file
+        if not named & the_talk and (entries := self._document(turn, named)):
+            yield Proposal("summary", partial(self._of_document, turn, entries))
+        elif named <= the_talk:
+            yield Proposal("summary", partial(self._of_conversation, turn))
 
     def _document(self, turn: Turn, named: set[str]) -> list[Entry]:
         """The one that is named; else the last one sent; else the source of the last answer."""
-        knowledge, *sent = self._finder.libraries(turn)
+        knowledge, *sent = self._answerers.libraries(turn)
         for library in (*sent, knowledge):
             for path, file in library.search.files.items():
                 is_last = library is not knowledge or (turn.state.last_source and turn.state.last_source.file == path)
@@ -73,7 +67,7 @@ class Summaries:
         ]
         source = Source(entries[0].file, Place("heading", ""), quote, quote, entries[0].scope)
         text = "\n".join([*([gist, ""] if gist else []), *points])
-        return self._questions.present(
+        return self._replies.answer(
             turn, turn.text, Candidate("generation", 0.9, text, (text,), (source,), steps=(Step("step_summary"),))
         )
 

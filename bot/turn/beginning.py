@@ -7,9 +7,9 @@ from bot.store import conversations
 from bot.store.database import Database
 from bot.turn.exchange import Message, Reply
 from bot.turn.memory import LastAnswer, Profile, State
-from bot.turn.turn import Turn
+from bot.turn.turn import Turn, Utterance
 from generation.catalogue import Catalogue
-from nlu.followups.context import Context, remember
+from nlu.followups.context import Context
 from nlu.language import reply_language
 
 _CONTEXT_CHARACTERS = 300
@@ -24,8 +24,10 @@ def begin(message: Message, stored: conversations.Stored, catalogue: Catalogue) 
     text = message.replied_to.strip() if text == "/ask" and message.replied_to.strip() else text
     text = text[command.end() :] if (command := _ASK_COMMAND.match(text)) else text
     state.language = profile.language or reply_language(text[:500], state.language or hinted, catalogue.languages)
+    if text.lower().split()[:1] == ["/start"]:
+        state = State(language=state.language)
     say, time_here = catalogue.in_(state.language), datetime.now().astimezone()
-    return Turn(message, state, profile, say, time_here, text, is_with_a_person=stored.is_with_a_person)
+    return Turn(message, state, profile, say, time_here, Utterance(text), is_with_a_person=stored.is_with_a_person)
 
 
 def recall_replied_message(database: Database, turn: Turn) -> None:
@@ -38,5 +40,5 @@ def recall_replied_message(database: Database, turn: Turn) -> None:
     if answer and not answer.sources:
         return
     about = answer.question if answer else replied.partition("\n\n")[0][:_CONTEXT_CHARACTERS]
-    turn.state.context = remember(Context(), about, None, moved=True)
+    turn.state.context = Context(question=about)
     turn.state.last = LastAnswer(question=about, source=answer.sources[0]) if answer else None

@@ -7,12 +7,14 @@ from sqlmodel import Session
 
 from bot.store import conversations, personal_data
 from bot.store.database import Database
-from bot.store.schema import FinishedForm, now
+from bot.store.schema import Feedback, FinishedForm, now
 from bot.turn.exchange import Reply
 from bot.turn.turn import Turn
 from core import limits
 from core.scope import PUBLIC
 from generation.wording import GAP, Part
+
+_TURNS_BACK = 10
 
 Post = Callable[[Session, Reply], None]  # a channel's own writes
 
@@ -27,7 +29,7 @@ def describe(reply: Reply, turn: Turn) -> None:
     entities = [replace(found, start=found.start + shift, end=found.end + shift) for found in turn.parse.entities]
     reply.language = turn.say.language
     reply.question = reply.question or turn.text[: limits.MESSAGE_CHARACTERS]
-    reply.intent = turn.parse.intent or turn.builtin
+    reply.intent = turn.intent or turn.builtin
     reply.intent_ranking = [name for name, _ in turn.parse.ranking]
     if turn.builtin and not turn.parse.intent:
         reply.intent_ranking = list(dict.fromkeys([turn.builtin, *reply.intent_ranking]))
@@ -35,6 +37,12 @@ def describe(reply: Reply, turn: Turn) -> None:
     turn.trace["restricted"] = turn.message.scopes != PUBLIC
     reply.entities = [entity.as_json() for entity in entities]
     reply.slots = {name: value for name, value in turn.state.script.slots.items() if value is not None}
+
+
+def _thank_last_refusal(session: Session, address: conversations.Address) -> None:
+    earlier = conversations.last_turns(session, address.conversation_id, _TURNS_BACK)
+    for near in [one for one in earlier if one.status == "declined" and one.reply.get("sources")][-1:]:
+        session.merge(Feedback(turn_id=near.id or 0, helpful=True))
 
 
 def store(database: Database, turn: Turn, stored: conversations.Stored, reply: Reply, post: Post | None) -> None:
@@ -52,6 +60,8 @@ def store(database: Database, turn: Turn, stored: conversations.Stored, reply: R
         else:
             if turn.last_was_wrong:
                 conversations.mark_last_answer_unhelpful(session, address)
+            if turn.last_has_helped:
+                _thank_last_refusal(session, address)
             profile, state = turn.profile.model_dump(mode="json"), turn.state.model_dump(mode="json")
             reply.turn_id = conversations.save(session, address, stored, profile, state, row)
             for file in turn.files:

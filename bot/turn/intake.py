@@ -5,28 +5,23 @@ from collections.abc import Callable
 from bot.store.schema import SentFile
 from bot.turn.exchange import Media, Reply
 from bot.turn.sent_files import SentFiles
-from bot.turn.turn import Resume, Turn
+from bot.turn.turn import Turn, Utterance
 from core import limits
 from core.errors import RefusedMediaError, UnreadableFileError
 from core.models.whisper import Recogniser
+from nlu.language import reply_language
 
 _DOCUMENTS_KEPT = 3
 
 
 class Intake:
-    def __init__(
-        self, files: SentFiles, recogniser: Recogniser, terms: Callable[[], list[str]], resume: Resume
-    ) -> None:
-        self.files, self._recogniser, self._terms, self._resume = files, recogniser, terms, resume
+    def __init__(self, files: SentFiles, recogniser: Recogniser, terms: Callable[[], list[str]]) -> None:
+        self.files, self._recogniser, self._terms = files, recogniser, terms
 
     def __call__(self, turn: Turn) -> Reply | None:
         """A reply where there is nothing more to answer."""
         if any(media.kind == "photo" for media in turn.message.media):
             turn.state.photos = []  # if the new one is refused, the old one must not answer for it
-        reply = self._take_all(turn)
-        return reply and self._resume(turn, reply)
-
-    def _take_all(self, turn: Turn) -> Reply | None:
         sent = turn.message.media
         if len(sent) > limits.FILES_AT_ONCE:
             return turn.reply(turn.say("too_many_files", limit=limits.FILES_AT_ONCE), status="declined")
@@ -61,5 +56,9 @@ class Intake:
         heard = self._recogniser.hear(samples, {turn.say.language, *turn.say.languages}, self._terms())
         turn.transcript = " ".join(filter(None, [turn.transcript, *(speech.text for speech in heard)]))
         # Whisper ends everything with a full stop, and a name or a number in a form should not.
-        turn.text = f"{turn.text} {' '.join(speech.text for speech in heard)}".strip().removesuffix(".")
+        said = f"{turn.text} {' '.join(speech.text for speech in heard)}".strip().removesuffix(".")
+        turn.part = Utterance(said)
+        if turn.transcript and not turn.profile.language:
+            turn.state.language = reply_language(said, turn.state.language, turn.say.languages)
+            turn.say = turn.say.in_(turn.state.language)
         return SentFile(kind=media.kind, name=media.name, data=media.data)

@@ -42,6 +42,7 @@ class LastAnswer(BaseModel):
     steps: list[Step] = []
     further: list[str] = []  # the rest of a long list
     selection: list[Selection] = []
+    is_near: bool = False  # it showed the closest passages, and no answer
 
 
 class Played(BaseModel):

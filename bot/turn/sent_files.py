@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from bot.rows import MOST_ROWS, row_passages
 from bot.store.database import Database
 from bot.store.schema import SentFile
 from bot.turn.exchange import Media
@@ -76,6 +77,10 @@ class SentFiles:
             blocks = read_file(path, perception)
         if sum(len(block.text) for block in blocks) > limits.SENT_CHARACTERS:
             raise RefusedMediaError("it is too long", "document_too_long", limit=f"{limits.SENT_CHARACTERS:,}")
-        if passages := list(cut_passages(blocks)):
+        sheets = [block.sheet for block in blocks if block.sheet and all(one.kind != "row" for one in blocks)]
+        rows = [row for sheet in sheets for row in row_passages((), media.name, sheet)]
+        if sheets and not rows:
+            raise RefusedMediaError("it is too long", "table_too_long", limit=f"{MOST_ROWS:,}")
+        if passages := [*cut_passages(blocks, media.name), *rows]:
             return passages
         raise UnreadableFileError("it holds no text")

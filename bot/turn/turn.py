@@ -8,12 +8,28 @@ from sqlmodel import Session
 from bot.store.schema import SentFile
 from bot.turn.exchange import Message, Reply
 from bot.turn.memory import Profile, State
-from core.answers import Candidate, Question, Step
+from bot.turn.proposals import Choice
+from core.answers import Candidate, Step
 from core.errors import RefusedMediaError
 from generation.catalogue import Catalogue
 from generation.wording import GAP, Part
 from nlu.builtin import Builtin
+from nlu.facts import Fact
+from nlu.needs import Needs
 from nlu.parse import Parse
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """A message, or one part of it, as it was understood."""
+
+    text: str = ""  # without /ask and opening courtesies
+    builtin: Builtin | None = None
+    parse: Parse = field(default_factory=Parse)
+    fact: Fact | None = None  # what the user says about themselves
+    needs: Needs = field(default_factory=Needs)
+    is_title: bool = False  # it is a heading or an FAQ question, word for word
+    correction: int | None = None  # the operator's, which settled its intent
 
 
 @dataclass
@@ -25,21 +41,31 @@ class Turn:
     profile: Profile  # in a group, an empty stand-in
     say: Catalogue
     now: datetime
-    text: str  # without /ask and opening courtesies
+    part: Utterance  # the part in hand; before and after the skills, the whole
     transcript: str | None = None
     files: list[SentFile] = field(default_factory=list)
-    builtin: Builtin | None = None
-    parse: Parse = field(default_factory=Parse)
+    choice: Choice[Reply] | None = None  # for the part in hand
+    intent: str | None = None  # the operator's, unless the message proved to be for another skill
     trace: dict[str, Any] = field(default_factory=dict)
-    analyses: dict[object, Question] = field(default_factory=dict)
-    asked: dict[Question, list[Candidate]] = field(default_factory=dict)  # so that nothing is read twice
     finished_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     amended_forms: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     writes: list[Callable[[Session], None]] = field(default_factory=list)  # to be stored together with the turn
     is_with_a_person: bool = False
-    own_refusal: Callable[[], Reply] | None = None  # the operator's script for "I don't know"
     last_was_wrong: bool = False
+    last_has_helped: bool = False
     erase_user: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.part.text
+
+    @property
+    def builtin(self) -> Builtin | None:
+        return self.part.builtin
+
+    @property
+    def parse(self) -> Parse:
+        return self.part.parse
 
     @property
     def is_private(self) -> bool:
@@ -56,6 +82,18 @@ class Turn:
     def worded(self, steps: Iterable[Step]) -> list[str]:
         return [self.say(step.key, **step.values) for step in steps]
 
+    def note_candidate(self, candidate: Candidate) -> None:
+        self.trace.setdefault("candidates", []).append(
+            {
+                "route": candidate.route,
+                "confidence": round(candidate.confidence, 3),
+                "file": candidate.sources[0].file,
+                "value": ", ".join(candidate.values[:10])[:200],
+                "query": candidate.query[:2000],
+                "evidence": {name: round(float(value), 3) for name, value in candidate.evidence.items()},
+            }
+        )
+
     def refuse(self, refusal: RefusedMediaError) -> Reply:
         return self.reply(self.say(refusal.key, **refusal.values), status="declined", confidence=0)
 
@@ -63,18 +101,15 @@ class Turn:
         return self.reply(self.say("in_private"), continue_in_private=True, status="asking")
 
 
-Resume = Callable[[Turn, Reply], Reply]  # adds what the bot was asking before it was interrupted
-
-
 def joined(first: Reply, second: Reply) -> Reply:
-    """Two replies as one message. It counts as the first, unless only the second answers from a source."""
-    main = second if second.sources and not first.sources else first
+    """Two replies as one message. It counts as an answer from a source if either is one, and else as any refusal."""
+    main = max(first, second, key=lambda one: (one.status == "answered" and bool(one.values), one.status == "declined"))
     buttons = first.buttons + [button for button in second.buttons if button not in first.buttons]
     return main.model_copy(
         update={
-            "parts": first.parts if first.text == second.text else [*first.parts, GAP, *second.parts],
+            "parts": second.parts if first.text in ("", second.text) else [*first.parts, GAP, *second.parts],
             "values": first.values + second.values,
-            "sources": list(dict.fromkeys(first.sources + second.sources)),
+            "sources": list(dict.fromkeys(main.sources + first.sources + second.sources)),
             "steps": first.steps + second.steps,
             "question": " ".join(filter(None, (first.question, second.question))),
             "buttons": buttons,

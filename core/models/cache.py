@@ -5,12 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+import data
 from core.errors import AskwellError
 
 Task = Literal["embed", "read", "rank", "tag", "look", "hear", "write", "speak"]
@@ -22,8 +25,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ASKWELL_CACHE") or user_cache_path("askwell"))
 
 
+@cache
+def revision(name: str) -> str | None:
+    """Pinned for the default models, so that a change on the hub cannot undo the calibration."""
+    return tomllib.loads((data.FOLDER / "model_revisions.toml").read_text(encoding="utf-8")).get(name)
+
+
 def model_folder(name: str, task: Task) -> Path:
-    digest = hashlib.sha256(f"{name} {task} {_CONVERSION}".encode()).hexdigest()[:10]
+    digest = hashlib.sha256(f"{name} {task} {_CONVERSION}{revision(name) or ''}".encode()).hexdigest()[:10]
     return cache_folder() / "models" / f"{Path(name).name}-{digest}"
 
 

@@ -13,7 +13,7 @@ _TOKENS_PER_BATCH = 320  # some milliseconds, so that a waiting question is not 
 
 class Embedder(Network):
     task = "embed"
-    max_tokens = 160
+    max_tokens = 224
 
     def __init__(self, name: str, budget: Budget) -> None:
         super().__init__(name, budget)

@@ -9,7 +9,7 @@ _READINGS = 10
 
 
 @dataclass(frozen=True)
-class Reading:
+class AnswerSpan:
     start: int
     end: int
     margin: float  # how far the span outscores "there is no answer here"
@@ -21,7 +21,7 @@ class Reader(Network):
     task = "read"
     max_tokens = 384
 
-    def read(self, question: str, text: str, preface: str = "") -> list[Reading]:
+    def read(self, question: str, text: str, preface: str = "") -> list[AnswerSpan]:
         """The likeliest answers in `text`, best first. The preface is read with it, but cannot be the answer."""
         encoding, logits = self._run(question, preface + text)
         offsets = encoding.offsets
@@ -33,7 +33,7 @@ class Reader(Network):
         scores[(length < 0) | (length >= _LONGEST_ANSWER_TOKENS)] = -np.inf
         likeliest = np.argsort(-scores, axis=None)[: min(_READINGS, len(inside))]
         return [
-            Reading(
+            AnswerSpan(
                 *_whole_words(text, offsets[inside[first]][0] - len(preface), offsets[inside[last]][1] - len(preface)),
                 float(scores[first, last] - logits[0].sum()),
             )

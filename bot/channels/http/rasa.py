@@ -6,11 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from bot.channels.http.turns import Turns, UserName, address_of
 from bot.store.schema import Json
 from bot.turn.exchange import Message, Storable
+from bot.turn.turn import Utterance
 from bot.wiring import Bot
 from core import limits
-from core.text.detection import language_of
 from nlu.builtin import builtin_intent
-from nlu.question import analyse
 
 
 class Posted(BaseModel):
@@ -42,10 +41,8 @@ def routes(bot: Bot, turns: Turns) -> APIRouter:
     @router.post("/model/parse")
     def rasa_parse(posted: ToParse) -> Json:
         """The `intent`, `intent_ranking` and `entities` of a text, as Rasa gives them. It is not logged."""
-        parse = bot.parser.parse(posted.text)
-        question = analyse(posted.text, language_of(posted.text) or "en")
-        parse = bot.relabelling.corrected(question, parse) or parse
-        builtin = None if parse.intent else builtin_intent(posted.text)
+        said = bot.corrected_intents(Utterance(posted.text, builtin_intent(posted.text), bot.parser.parse(posted.text)))
+        parse, builtin = said.parse, None if said.parse.intent else said.builtin
         confidence = 1.0 if builtin else parse.confidence if parse.intent else 1 - parse.confidence
         intent = {"name": parse.intent or builtin or "nlu_fallback", "confidence": float(confidence)}
         others = [

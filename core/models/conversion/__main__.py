@@ -6,6 +6,8 @@ from pkgutil import resolve_name
 
 from huggingface_hub import list_repo_files, snapshot_download
 
+from core.models.cache import revision
+
 _CONVERTERS = {
     "embed": "encoders:convert_embedder",
     "read": "encoders:convert_reader",
@@ -20,8 +22,9 @@ _CONVERTERS = {
 def fetch(name: str) -> str:
     if Path(name).is_dir():
         return name
-    weights = "model.safetensors" if "model.safetensors" in list_repo_files(name) else "pytorch_model.bin"
-    return snapshot_download(name, allow_patterns=["*.json", "*.txt", "*.model", weights])
+    files = list_repo_files(name, revision=revision(name))
+    weights = "model.safetensors" if "model.safetensors" in files else "pytorch_model.bin"
+    return snapshot_download(name, revision=revision(name), allow_patterns=["*.json", "*.txt", "*.model", weights])
 
 
 def main(name: str, task: str, folder: Path) -> None:

@@ -1,0 +1,48 @@
+"""The words of earlier questions that a follow-up leaves unsaid, each chosen by a fitted model."""
+
+from collections.abc import Sequence
+from math import log, log1p
+
+from core.calibration import probability
+from core.text import packs
+from core.text.frequency import zipf
+from core.text.words import WORD, content_words, fold, stem, stems, words
+
+MODEL = "unsaid word"
+LIKELY = 0.25  # half of the F1 that the model reaches, which is where F1 is best
+
+
+def unsaid(text: str, thread: Sequence[str]) -> str:
+    return " ".join(word for word, signals in candidates(text, thread) if probability(MODEL, signals) > LIKELY)
+
+
+def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, float]]]:
+    own, points_back = set(stems(text)), _has_pronoun(text)
+    about_text = {
+        "has a pronoun": points_back,
+        "has a name": any(word.istitle() and len(word) > 1 for word in WORD.findall(text)[1:]),
+        "rarest own word": -min(map(zipf, content_words(text)), default=zipf("all")),
+        "own words": log1p(len(own)),
+    }
+    found, said = {}, [set(stems(question)) for question in thread]
+    for number, question in enumerate(thread):
+        since = log1p(sum(not _has_pronoun(later) for later in thread[number + 1 :]))
+        typed = WORD.findall(question)
+        for place, word in enumerate(typed):
+            if content_words(word) and (root := stem(fold(word))) not in own:
+                signals = {
+                    "in the first": root in said[0],
+                    "rarity": -zipf(fold(word)),
+                    "capital": place > 0 and word[0].isupper(),
+                    "repeats": log(sum(root in one for one in said)),
+                    "ends its question": all(map(content_words, typed[place:])),
+                    "beside a pronoun": _has_pronoun(question),
+                    "subjects since": since,
+                    "subjects since, for a pronoun": since * points_back,
+                }
+                found[root] = (word, about_text | signals)
+    return list(found.values())
+
+
+def _has_pronoun(text: str) -> bool:
+    return not packs.listed("followups.pronouns").isdisjoint(words(text))
