@@ -12,6 +12,7 @@ from core.files.perception import Perception
 from core.models.registry import Models
 from core.settings import Settings
 from retrieval.embedding import Progress, quietly
+from retrieval.folder import Found
 from retrieval.index import Index, is_damage
 from retrieval.indexer import Changes, Indexer, Rows
 from retrieval.library import Library
@@ -59,6 +60,10 @@ class Knowledge(Library):
         if changes:
             self._embedding.drop_unused()
         return changes
+
+    def on_disk(self) -> dict[str, Found]:
+        """The folder as it is now, which the index may not have caught up with."""
+        return self._indexer.scan()
 
     def table_files(self) -> tuple[tuple[str, str, str], ...]:
         """The path, scope and stamp of each file that holds tables."""

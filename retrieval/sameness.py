@@ -7,11 +7,12 @@ only choose the pairs that are worth a reading by a larger model. `python -m ben
 import math
 from functools import lru_cache
 
+from core.models.writer import Writer
+
 from core.calibration import probability
 from core.models.embedder import as_embedded
 from core.models.network import Floats
 from core.models.registry import Models
-from core.models.writer import Writer
 from core.text.words import words
 
 SAME = 0.8  # high, since a wrong answer costs more than a second correction

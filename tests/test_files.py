@@ -17,7 +17,7 @@ from core.files.formats import read_file
 from core.files.perception import Perception
 from core.models.registry import Models
 from core.settings import Settings
-from retrieval.passages import LONGEST_LIST, cut_passages
+from retrieval.passages import LONGEST_STEPS, cut_passages
 
 PAIRS = [
     ("Где вы находитесь?", "На Канальной улице, дом 14; вход со двора."),
@@ -214,7 +214,7 @@ prose = st.builds(lambda text, times: f"x{text * times}.", st.text("bc d.,", max
 def test_cutting_loses_no_text_and_bounds_each_passage(blocks):
     found = list(cut_passages(blocks))
     assert "".join("".join(p.text for p in found).split()) == "".join("".join(b.text for b in blocks).split())
-    assert all(len(passage.text) <= LONGEST_LIST and passage.sentences for passage in found)
+    assert all(len(passage.text) <= LONGEST_STEPS and passage.sentences for passage in found)
 
 
 def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path):

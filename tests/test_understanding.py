@@ -3,12 +3,12 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from nlu.followups.resolving import resolve
 
 from nlu.builtin import after_courtesies, builtin_intent
 from nlu.entities.builtin import builtin_entities
 from nlu.facts import stated_fact
-from nlu.followups.context import Context, remember
+from nlu.followups.clauses import question_and_background
+from nlu.followups.subject import unsaid
 from nlu.question import analyse
 from nlu.splitting import separate_questions
 from tests.helpers import Person, bot_in
@@ -112,11 +112,9 @@ def test_stated_facts(text, fact):
 
 @given(chatter, chatter, chatter)
 def test_no_message_breaks_the_rules_of_language(first, second, third):
-    context = Context()
     for text in (first, second, third):
-        reading = resolve(text, context)
-        context = remember(context, text, reading, moved=None)
-        assert all(context.topics)
+        assert all(word in f"{first} {second}" for word in unsaid(text, [first, second]).split())
+        assert question_and_background(text)[0] in text
         assert separate_questions(text)
         assert analyse(text, "en").text == text
         assert 0 <= after_courtesies(text) <= len(text)
