@@ -72,6 +72,7 @@ class Settings(BaseSettings):
     multilingual_reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     judge: str = "google/flan-t5-large"
     writer: str = ""
+    comparer: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     name_tagger: str = "dslim/bert-base-NER"
     recogniser: str = "openai/whisper-small"
     viewer: str = "Salesforce/blip-vqa-base"

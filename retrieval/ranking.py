@@ -11,7 +11,7 @@ from retrieval.hits import Hit
 from retrieval.judging import judge, read
 
 RERANKED, MULTILINGUAL, READ, JUDGED = "reranked passage", "multilingual passage", "read passage", "judged passage"
-MOST_JUDGED = 3
+MOST_JUDGED = 2
 HOPELESS = 0.04  # the later stages save next to none of these
 _SURE_UNJUDGED, _SURE = 0.9, 0.7  # past these, more work changes under one outcome in a hundred
 

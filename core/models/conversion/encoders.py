@@ -29,7 +29,7 @@ def convert_reader(source: str, folder: Path) -> None:
 
 def _convert(loader: Any, source: str, folder: Path, result: Callable[[Any], Any]) -> None:
     # ONNX Runtime recognises and fuses only the plain form of attention.
-    model = loader.from_pretrained(source, attn_implementation="eager")
+    model = loader.from_pretrained(source, attn_implementation="eager", dtype=torch.float32)
 
     def forward(ids: Any, mask: Any, types: Any) -> Any:
         segments = {"token_type_ids": types} if getattr(model.config, "type_vocab_size", 0) > 1 else {}
