@@ -4,10 +4,7 @@ Vectors cannot tell: "can I buy a lock" is nearer to "can I buy insurance" than 
 only choose the pairs that are worth a reading by a larger model. `python -m benchmarks.sameness` fits the weights.
 """
 
-import math
 from functools import lru_cache
-
-from core.models.writer import Writer
 
 from core.calibration import probability
 from core.models.embedder import as_embedded
@@ -23,7 +20,7 @@ _LONGEST = 300  # characters
 
 class Sameness:
     def __init__(self, models: Models) -> None:
-        self._models, self._judge = models, Writer("google/flan-t5-large", models.budget)
+        self._models, self._judge = models, models.judge
         self.chance = lru_cache(maxsize=4096)(self._chance)
 
     def vector(self, text: str, language: str) -> Floats:
@@ -36,12 +33,10 @@ class Sameness:
         if words(first) == words(second):
             return 1
         cosine = self.cosine(first, second, language)
-        if cosine < WORTH_READING or language != "en":
+        if cosine < WORTH_READING or language != "en" or not self._judge:
             return cosine
-        chances = self._judge.choose(_PROMPT.format(*map(_as_question, (first, second))), ["yes", "no"])
-        return probability(
-            "sameness by the judge", {"judge": math.log(chances["yes"] / chances["no"]), "cosine": cosine}
-        )
+        odds = self._judge.log_odds(_PROMPT.format(*map(_as_question, (first, second))))
+        return probability("sameness by the judge", {"judge": odds, "cosine": cosine})
 
 
 def _as_question(text: str) -> str:

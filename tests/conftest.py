@@ -27,7 +27,7 @@ def _own_environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory, _own_environment):
-    return bot_in(demo_copy(tmp_path_factory.mktemp("demo")))
+    return bot_in(demo_copy(tmp_path_factory.mktemp("demo")), judged=True)
 
 
 @pytest.fixture

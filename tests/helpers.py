@@ -34,9 +34,10 @@ def demo_copy(folder, files=None):
     return write(folder, files or {})
 
 
-def bot_in(folder, files=None):
-    write(folder, files or {})
-    return build_bot(BotFolder(folder), load_settings(folder))
+def bot_in(folder, files=None, *, judged=False):
+    """The judge takes seconds to load, so only tests that are about it have one."""
+    settings = load_settings(write(folder, files or {}))
+    return build_bot(BotFolder(folder), settings if judged else settings.model_copy(update={"judge": "off"}))
 
 
 class Person:
@@ -69,7 +70,7 @@ def launch(folder, telegram=None, command=("serve",), **variables):
     """The real `askwell serve` or `worker`. `process.log()` is its log."""
     log = folder / f"{command[0]}-{uuid4().hex}.log"
     reaching = {"ASKWELL_TELEGRAM_TOKEN": TOKEN, "ASKWELL_TELEGRAM_API": telegram.url} if telegram else {}
-    environment = os.environ | reaching | {"ASKWELL_HTTP_PORT": "0"} | variables
+    environment = os.environ | reaching | {"ASKWELL_HTTP_PORT": "0", "ASKWELL_JUDGE": "off"} | variables
     with log.open("w") as output:
         process = subprocess.Popen([ASKWELL, *command, "--bot", folder], env=environment, stderr=output)
     process.log = log.read_text

@@ -2,6 +2,7 @@ from typing import Any
 
 from core.models.budget import Budget
 from core.models.embedder import Embedder
+from core.models.entailment import Entailment
 from core.models.lazy import Model
 from core.models.ocr import Ocr
 from core.models.reader import Reader
@@ -30,6 +31,7 @@ class Models:
         self.tagger = NameTagger(settings.name_tagger, budget)
         self.judge = None if settings.judge == "off" else T5(settings.judge, budget)
         self.writer = T5(settings.writer, budget) if settings.writer else self.judge
+        self.comparer = Entailment(settings.comparer, budget)
         self.ocr = Ocr(budget)
         self.speakers = {language: Speaker(name, budget) for language, name in settings.voices.items()}
 
