@@ -40,6 +40,7 @@ FILES = {
         operators_chat = {OPERATORS}
         messages_per_minute = 10000
         generate = false
+        judge = "off"
         [restricted]
         staff = [{NAMED}, {STAFF_GROUP}, {CHANNEL}]
     """,

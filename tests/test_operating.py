@@ -1,6 +1,7 @@
 """`doctor`, `backup`, `restore` and `add`."""
 
 import gzip
+import os
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -8,7 +9,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from sqlmodel import SQLModel
 
+from bot.cli import doctor
+from bot.folder import BotFolder
 from bot.store.database import Database
+from core.errors import AskwellError
+from core.settings import Settings
 from tests.console import console_of
 from tests.helpers import Person, askwell, bot_in, free_port, write
 from tests.telegram_server import TOKEN
@@ -69,6 +74,17 @@ def test_the_doctor_names_each_fault_and_its_remedy(tmp_path, telegram):
     for failure, remedy in zip(failures, ("chmod 600", "@BotFather", "ASKWELL_DATABASE_URL", "torn.pdf"), strict=True):
         assert remedy in failure
     assert "askwell publish customers.csv" in ill.stdout
+
+
+def test_the_doctor_finds_a_damaged_index(tmp_path, monkeypatch):
+    index = bot_in(tmp_path, FAQ).knowledge.index
+    index.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with index.path.open("r+b") as file:
+        file.seek(-4096, os.SEEK_END)
+        file.write(b"\xff" * 4096)
+    monkeypatch.setattr("retrieval.index._CHECKED_AT_START", 0)  # as if it were large
+    with pytest.raises(AskwellError, match="index is damaged"):
+        list(doctor._index(BotFolder(tmp_path), Settings()))
 
 
 class Site(SimpleHTTPRequestHandler):

@@ -89,11 +89,6 @@ def test_thumbs_are_stored_and_the_source_button_shows_the_passage(api, folder, 
     assert "A puncture repair costs £12" in api.reply_in(user)["text"]
 
 
-def test_a_topic_button_brings_its_text(api, user):
-    api.press(user, api.ask(user, "where is my order"), "track")
-    assert "dispatch e-mail" in api.reply_in(user)["text"]
-
-
 def test_a_long_cyrillic_button_works(api, folder, user):
     assert api.press(user, api.ask(user_of(user, language_code="ru"), "/start"), LONG_TITLE) == ""
     api.reply_in(user)

@@ -11,10 +11,10 @@ from bot.channels.telegram.rendering import render_reply
 from bot.channels.waiting import Bell
 from bot.store import outbox
 from bot.store.schema import LoggedTurn, Outgoing
-from bot.turn.exchange import Attachment
+from bot.turn.exchange import Attachment, Button
 from core.settings import Settings
 from tests.helpers import Person
-from tests.telegram_server import SILENCE, TOKEN, ApiError, client_of
+from tests.telegram_server import SILENCE, TOKEN, ApiError, buttons, client_of
 
 
 def downloaded(telegram, data, **settings):
@@ -66,6 +66,13 @@ def test_a_draft_stays_in_its_topic(telegram):
     assert telegram.called("sendMessageDraft") == [
         {"chat_id": "1", "draft_id": "9", "message_thread_id": "5", "text": "Half a"}
     ]
+
+
+def test_the_closest_passages_have_their_own_buttons_and_no_thumbs(demo):
+    near = Person(demo)("how much is a safety check")
+    near.status, near.buttons = "declined", [Button(title="This helped", says="/helped")]
+    [message] = render_reply(near, Event(chat=1, user=1), "test_bot", demo.assistant.say)
+    assert [button["text"] for button in buttons(message.payload)] == ["This helped", "Source"]
 
 
 def sent(demo, telegram, chat, messages, turn_id=None):

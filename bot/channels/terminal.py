@@ -5,7 +5,7 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
-from bot.channels.printing import printable as printable
+from bot.channels.printing import printable
 from bot.store.conversations import Address
 from bot.turn.assistant import Assistant
 from bot.turn.exchange import Media, Message, Reply

@@ -114,7 +114,10 @@ def _database(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
 
 
 def _index(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
-    found, indexed = scan(folder.knowledge, settings.restricted, settings.published), Index(folder.state()).files()
+    index = Index(folder.state())
+    if index.is_damaged():  # a small one was checked, and begun again, as it was opened
+        raise AskwellError(f"The index is damaged. Delete {index.path}, and run `askwell index`.")
+    found, indexed = scan(folder.knowledge, settings.restricted, settings.published), index.files()
     current = [file for path, file in indexed.items() if path in found and found[path].stamp == file.stamp]
     if not found:
         yield "note", f"There are no files in {folder.knowledge}. Put documents, FAQ files or tables there."
