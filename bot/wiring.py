@@ -114,7 +114,7 @@ def build_bot(
     rows = Rows(partial(row_passages, teaching.excluded), "".join(sorted(teaching.excluded)))
     knowledge = Knowledge(folder.knowledge, settings, state, models, rows)
     changes = knowledge.update(progress, is_patient=is_patient)
-    corrections = Corrections(own_database, knowledge, state / "corrections", models)
+    corrections = Corrections(own_database, knowledge, state, models)
     parser = LocalParser(project, models, state, RasaServer(settings.rasa_server) if settings.rasa_server else None)
 
     files = SentFiles(database, models)
@@ -151,7 +151,7 @@ def build_bot(
     ]
     listed = " ".join(value for values in project.training.lookups.values() for value in values)
     intake = Intake(files, models.recogniser, partial(own_names, knowledge.index, f"{settings.name} {listed}"))
-    corrected_intents = CorrectedIntents(corrections, corrected, set(project.intents))
+    corrected_intents = CorrectedIntents(corrections, set(project.intents))
     understanding = Understanding(
         parser, NeedRecogniser(models), corrected_intents, knowledge.has_title, has_script=script.exists
     )

@@ -4,40 +4,62 @@ Vectors cannot tell: "can I buy a lock" is nearer to "can I buy insurance" than 
 only choose the pairs that are worth a reading by a larger model. `python -m benchmarks.sameness` fits the weights.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
+import numpy as np
+
 from core.calibration import probability
-from core.models.embedder import as_embedded
+from core.models.embedder import Embedder, as_embedded
 from core.models.network import Floats
 from core.models.registry import Models
+from core.text.detection import language_of
 from core.text.words import words
 
 SAME = 0.8  # high, since a wrong answer costs more than a second correction
 WORTH_READING = 0.3  # the cosine; nearly all paraphrases are above it
+BY_JUDGE, BY_ENTAILMENT = "sameness by the judge", "sameness by entailment"
+_MOST_READ, _FURTHEST_BEHIND = 3, 0.15  # of the cosine of the nearest
 _PROMPT = "Customer 1: {}\nCustomer 2: {}\nDo the two customers want the same thing? Answer yes or no."
 _LONGEST = 300  # characters
 
 
 class Sameness:
+    """Both questions are in English, or neither is."""
+
     def __init__(self, models: Models) -> None:
-        self._models, self._judge = models, models.judge
-        self.chance = lru_cache(maxsize=4096)(self._chance)
+        self._models = models
+        self.chance = lru_cache(maxsize=1024)(self._chance)
 
-    def vector(self, text: str, language: str) -> Floats:
-        return (self._models.english if language == "en" else self._models.multilingual).embed(as_embedded(text))
+    def embedder(self, english: bool) -> Embedder:
+        return self._models.english if english else self._models.multilingual
 
-    def cosine(self, first: str, second: str, language: str) -> float:
-        return float(self.vector(first, language) @ self.vector(second, language))
+    def vector(self, text: str) -> Floats:
+        return self.embedder(is_english(text)).embed(as_embedded(text))
 
-    def _chance(self, first: str, second: str, language: str) -> float:
-        if words(first) == words(second):
-            return 1
-        cosine = self.cosine(first, second, language)
-        if cosine < WORTH_READING or language != "en" or not self._judge:
-            return cosine
-        odds = self._judge.log_odds(_PROMPT.format(*map(_as_question, (first, second))))
-        return probability("sameness by the judge", {"judge": odds, "cosine": cosine})
+    def signals(self, known: str, asked: str) -> tuple[str, dict[str, float]]:
+        """With the name of the weights that they are for. The judge reads only English."""
+        pair = [f"{text[:_LONGEST].rstrip('?.! ')}?" for text in (known, asked)]
+        if self._models.judge and is_english(asked):
+            return BY_JUDGE, {"judge": self._models.judge.log_odds(_PROMPT.format(*pair))}
+        return BY_ENTAILMENT, {"cosine": float(self.vector(known) @ self.vector(asked))}
+
+    def _chance(self, known: str, asked: str) -> float:
+        return 1 if wording_key(known) == wording_key(asked) else probability(*self.signals(known, asked))
 
 
-def _as_question(text: str) -> str:
-    return f"{text[:_LONGEST].rstrip('?.! ')}?"
+def worth_reading(cosines: Floats) -> Iterator[int]:
+    """The positions of the few nearest, in order."""
+    least = max(WORTH_READING, cosines.max(initial=0) - _FURTHEST_BEHIND)
+    return (
+        int(position) for position in np.argsort(-cosines, kind="stable")[:_MOST_READ] if cosines[position] >= least
+    )
+
+
+def is_english(text: str) -> bool:
+    return language_of(text) in ("en", None)
+
+
+def wording_key(text: str) -> str:
+    """The same for wordings that differ only in case and punctuation."""
+    return " ".join(words(text)) or text

@@ -43,6 +43,10 @@ class Operator(httpx.Client):
         return re.search(rf'href="(/review/\d+)"><b class="line">[^<]*{words}', page)[1]
 
 
+def is_declined(reply):
+    return "couldn't find" in reply or "not sure" in reply
+
+
 @contextmanager
 def console_of(folder, telegram=None, **variables):
     with serving(folder, telegram, ASKWELL_AUDIENCE="everyone", **variables) as process:

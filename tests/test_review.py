@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from tests.console import console_of
+from tests.console import console_of, is_declined
 from tests.helpers import Person, askwell, bot_in, demo_copy, eventually, write
 from tests.media import saved, writing
 from tests.telegram_server import TelegramServer
@@ -16,7 +16,9 @@ RESTRICTED = {"askwell.toml": "[restricted]\nstaff = [7]", "knowledge/staff/code
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     server = TelegramServer()
-    with console_of(demo_copy(tmp_path_factory.mktemp("review"), RESTRICTED), server) as process:
+    with console_of(
+        demo_copy(tmp_path_factory.mktemp("review"), RESTRICTED), server, ASKWELL_JUDGE="google/flan-t5-large"
+    ) as process:
         yield process
     server.close()
 
@@ -32,7 +34,7 @@ def newest_correction(site):
 
 def test_the_commonest_group_is_first_and_one_answer_settles_it(site, ask):
     for text in ("do you have wifi", "Do you have WiFi?", "is there wifi in the shop", "do you sell kayaks"):
-        assert "couldn't find" in ask(text)
+        assert is_declined(ask(text))
     sizes = re.findall(r'title="Turns">(\d+)<.*?line">([^<]*)', site.operator.read("/review"), re.DOTALL)
     assert [(size, "wifi" in text.lower()) for size, text in sizes[:2]] == [("3", True), ("1", False)]
 
@@ -47,7 +49,7 @@ def test_the_commonest_group_is_first_and_one_answer_settles_it(site, ask):
     assert site.operator.submit(group, kind="dismissal").status_code == 404
 
     site.operator.submit(f"{newest_correction(site)}/undo")
-    assert "couldn't find" in ask("can i use your wifi")
+    assert is_declined(ask("can i use your wifi"))
     assert site.operator.group("(?i:wifi)") == group
 
 
@@ -64,7 +66,7 @@ def test_a_pointer_cites_its_source_and_returns_to_the_queue_when_that_changes(s
     write(site.folder, {"knowledge/lockers.md": "# Lockers\n\nLockers by the door cost £2 a day."})
     eventually(lambda: "lockers.md" in site.operator.read("/knowledge"))
     asked = "where can i stash my rucksack"
-    assert "couldn't find" in ask(asked)
+    assert is_declined(ask(asked))
     group = site.operator.group("stash")
     passage = site.operator.field(site.operator.get(f"{group}?find=lockers").text, "passage")
     site.operator.submit(group, kind="pointer", passage=passage)
@@ -90,10 +92,10 @@ def test_a_restricted_correction_stays_restricted(site, ask):
 
 
 def test_a_relabelled_intent_and_the_exports(site, ask, tmp_path):
-    assert "couldn't find" in ask("my steed craves pampering")
+    assert is_declined(ask("my steed craves pampering"))
     site.operator.submit(site.operator.group("steed"), kind="intent", intent="book_service")
     assert ask("my steed craves some pampering") == "What does the bike need?"
-    assert "couldn't find" in ask("any vegan snacks")
+    assert is_declined(ask("any vegan snacks"))
     written = {"question": "Any vegan snacks?", "answer": '- "flapjacks",\r\nat the till.'}
     site.operator.submit(site.operator.group("vegan"), kind="answer", **written)
 
@@ -112,7 +114,7 @@ def test_dismissing_changes_nothing_but_the_queue_and_forgetting_empties_it(site
     site.operator.submit(site.operator.group("chess"), kind="dismissal")
     ask("/forget", chat)
     assert not re.search("chess|volcano", site.operator.read("/review"))
-    assert "couldn't find" in ask("who won the chess olympiad")
+    assert is_declined(ask("who won the chess olympiad"))
 
 
 def test_an_unticked_wording_stays_in_the_queue(site, ask):

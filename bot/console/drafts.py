@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, Json
 from sqlmodel import Session
 
 from bot.console.submitting import FieldError, Notice, blaming
-from bot.review import closest, queue, revisions, suggestions
+from bot.review import closest, revisions, suggestions
 from bot.review.anonymous import MASK
 from bot.review.questions import LONGEST_WORDING, one_line
 from bot.store.schema import LARGEST_ID, Correction
@@ -18,6 +18,7 @@ from core import limits
 from core.answers import Source
 from core.errors import AskwellError
 from core.scope import EVERYONE
+from retrieval.sameness import wording_key
 
 _DONE = {
     "answer": "The answer is live.",
@@ -43,8 +44,8 @@ class Draft(BaseModel):
         """Those that were ticked, or all where the form had no boxes."""
         if not (self.offered or self.wordings):
             return list(wordings)
-        ticked = set(map(queue.wording_key, self.wordings))
-        if kept := [wording for wording in wordings if queue.wording_key(wording) in ticked]:
+        ticked = set(map(wording_key, self.wordings))
+        if kept := [wording for wording in wordings if wording_key(wording) in ticked]:
             return kept
         raise FieldError("wordings", "Tick at least one wording.")
 

@@ -71,7 +71,7 @@ class Listed:
 
 
 def listed_files(bot: Bot) -> dict[str, Listed]:
-    found, indexed, tables = bot.knowledge._indexer.scan(), bot.knowledge.search.files, closest.tables_by_file(bot)
+    found, indexed, tables = bot.knowledge.on_disk(), bot.knowledge.search.files, closest.tables_by_file(bot)
     with_tables, files = {path for path, _, _ in bot.knowledge.table_files()}, {}
     for path in found.keys() | indexed.keys():
         notices = indexed[path].notices.splitlines() if path in indexed else []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Annotated, Any
 
+import numpy as np
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from pydantic import Field
 from sqlmodel import Session
@@ -20,7 +21,8 @@ from bot.review.terms import outcome_of
 from bot.store.schema import LARGEST_ID, Correction, LoggedTurn, SentFile
 from bot.wiring import Bot
 from core.errors import AskwellError
-from core.scope import EVERYONE
+from core.scope import EVERYONE, PUBLIC
+from retrieval.sameness import is_english, worth_reading
 
 _GROUPS_A_PAGE = 25
 _OFFERED, _OFFERED_IN_THE_LIST = 6, 3
@@ -138,10 +140,23 @@ def _scope(turns: Sequence[LoggedTurn], earlier: Sequence[Correction]) -> str:
 
 
 def _settle_what_it_answers(bot: Bot, correction: Correction, seen: set[int]) -> int:
-    """Other groups that now get this answer need no second look."""
+    """Other groups that now get this answer, whoever asks, need no second look. Only the nearest few are read."""
     with bot.database.read() as session:
         groups = queue.listed(session, queue.sizes(session)[:_GROUPS_A_PAGE])
-    others = (group for group in groups if 0 < len(group.wordings) <= _WORDINGS_CHECKED and group.newest.id not in seen)
-    covered = [group for group in others if all(bot.corrected.covers(text, correction) for text in group.wordings)]
+    vector, first = bot.corrections.sameness.vector, correction.wordings[0]
+    others = [
+        group
+        for group in groups
+        if 0 < len(group.wordings) <= _WORDINGS_CHECKED and "error" not in group.reasons
+        if group.newest.id not in seen and is_english(group.title) == is_english(first)
+    ]
+    own = vector(first)
+    nearest = (others[n] for n in worth_reading(np.array([vector(one.title) @ own for one in others], np.float32)))
+
+    def gets_it(text: str) -> bool:
+        found = bot.corrections.matching(text, PUBLIC)[0]
+        return bool(found and found.id == correction.id)
+
+    covered = [group for group in nearest if all(map(gets_it, group.wordings))]
     with bot.database.write() as session:
         return sum(bool(queue.settle(session, group, group.newest.id or 0, correction)) for group in covered)

@@ -33,7 +33,7 @@ class Names:
 def anonymous(question: str, answer: str, names: Names) -> tuple[str, str]:
     """An address or a reference in the answer stays unless it is the asker's, since it is most often the firm's."""
     question, answer = (_USERNAME.sub(_NAME, masked(text)) for text in (question, answer))
-    for shape, mask in ((pattern("anonymous.address"), "[address]"), (_REFERENCE, "[number]")):
+    for shape, mask in ((pattern("review.address"), "[address]"), (_REFERENCE, "[number]")):
         for detail in [found[0] for found in shape.finditer(question)]:
             echo = re.compile(rf"(?:[#№] ?)?{re.escape(detail.lstrip('#№ '))}", re.IGNORECASE)
             question, answer = echo.sub(mask, question), echo.sub(mask, answer)

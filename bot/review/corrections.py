@@ -1,32 +1,35 @@
-"""The operators' corrections, kept searchable. Their wordings are users' words, so they have an index apart."""
+"""The operators' corrections, kept current with the database and with the knowledge that they rest on."""
 
+import shutil
 import threading
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
 from sqlmodel import col, select
 
+from bot.review.masking import masked
+from bot.review.questions import one_line
+from bot.review.wording_index import WordingIndex
 from bot.store.database import Database
 from bot.store.schema import Correction, Json
-from core.answers import Place, Source
+from core.answers import Source
 from core.models.registry import Models
-from retrieval.index import Index
 from retrieval.knowledge import Knowledge
-from retrieval.library import Library
-from retrieval.passages import Passage
+from retrieval.sameness import Sameness
 
 _SOURCE = TypeAdapter(Source)
 _TEACHING = Correction.kind != "dismissal"
 
 
-class Corrections(Library):
-    def __init__(self, database: Database, knowledge: Knowledge, folder: Path, models: Models) -> None:
-        folder.mkdir(exist_ok=True)
-        super().__init__(Index(folder), models)
-        self._database, self._knowledge = database, knowledge
-        self.live: dict[str, Correction] = {}  # by their file in the index
+class Corrections:
+    def __init__(self, database: Database, knowledge: Knowledge, state: Path, models: Models) -> None:
+        shutil.rmtree(state / "corrections", ignore_errors=True)  # an earlier release kept users' wordings there
+        self._database, self._knowledge, self.sameness = database, knowledge, Sameness(models)
+        self.live: dict[int | None, Correction] = {}
         self.outdated: list[Correction] = []  # their source has changed, so they wait for the operator
+        self._wordings = WordingIndex([], self.sameness, None)
         self._seen: object = None
         self._seen_files: object = None
         self._lock = threading.Lock()
@@ -42,20 +45,19 @@ class Corrections(Library):
                 if (listed, files) == (self._seen, self._seen_files):
                     return
                 corrections = session.exec(select(Correction).where(_TEACHING).order_by(col(Correction.id))).all()
-            live = {
-                f"{one.id} {one.created_at.timestamp()} {one.revision}": one
-                for one in corrections
-                if self._is_current(one)
-            }
-            self._index(live)
+            live = {one.id: one for one in corrections if self._is_current(one)}
+            self._wordings = WordingIndex(list(live.values()), self.sameness, self._wordings)
             self.live, self._seen, self._seen_files = live, listed, files
-            self.outdated = [one for one in corrections if all(one is not other for other in live.values())]
+            self.outdated = [one for one in corrections if one.id not in live]
 
-    def correction_in(self, file: str) -> Correction | None:
-        """Checked again at the moment of use, so that an answer never outlives its source."""
-        correction = self.live.get(file)
+    def matching(
+        self, text: str, scopes: Collection[str], *, verbatim: bool = False
+    ) -> tuple[Correction | None, float]:
+        """With its chance. Its source is checked again now, so that an answer never outlives it."""
+        asked, wordings = one_line(masked(text)), self._wordings
+        correction, chance = (wordings.verbatim(asked, scopes), 1.0) if verbatim else wordings.alike(asked, scopes)
         is_settled = self._knowledge.search.files == self._seen_files
-        return correction if correction and (is_settled or self._is_current(correction)) else None
+        return (correction, chance) if correction and (is_settled or self._is_current(correction)) else (None, 0)
 
     def watch_on(self, source: Source) -> Json | None:
         """What to keep of a source, to tell later whether it has changed. None if it is not of the knowledge."""
@@ -74,18 +76,6 @@ class Corrections(Library):
 
     def _is_current(self, correction: Correction) -> bool:
         return not correction.source or self.watch_on(as_source(correction.source)) == correction.source
-
-    def _index(self, live: dict[str, Correction]) -> None:
-        if self.index.files().keys() != live.keys():
-            with self.index.transaction():
-                indexed = self.index.files()
-                for path in indexed.keys() - live.keys():
-                    self.index.remove(path)
-                for path in (path for path in live if path not in indexed):
-                    one = live[path]
-                    text, place = one.answer or one.intent, Place("correction", str(one.id))
-                    self.index.add(path, "", one.scope, [Passage(text, (), place, asked) for asked in one.wordings])
-        self._embed()
 
 
 def as_source(stored: Json) -> Source:

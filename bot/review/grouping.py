@@ -9,16 +9,13 @@ from sqlalchemy import update
 from sqlmodel import col, select
 
 from bot.review.anonymous import without_names
-from bot.review.queue import wording_key
 from bot.store.database import Database
 from bot.store.schema import ReviewItem, Suggestion
 from core.models.registry import Models
-from core.text.detection import language_of
-from retrieval.sameness import SAME, Sameness
+from retrieval.sameness import SAME, Sameness, is_english, wording_key, worth_reading
 from retrieval.vectors import as_bytes, cosines
 
 _GROUPS_COMPARED, _WORDINGS_REMEMBERED = 20_000, 20_000
-_GROUPS_JUDGED = 3
 
 _Values = dict[str, Any]
 
@@ -82,13 +79,16 @@ class Grouper:
             del self._placed[next(iter(self._placed))]
         if twin and twin != number and (known := self._stored(twin, placed)):
             return {"group_id": known["group_id"]}
-        language = language_of(text) or "en"
-        vector, model = self._sameness.vector(text, language), b"e" if language == "en" else b"m"
+        vector, model = self._sameness.vector(text), b"e" if is_english(text) else b"m"
         ids, packed = self._known(model, len(vector))
-        likeness = cosines(np.frombuffer(bytes(packed), np.int8).reshape(len(ids), -1), vector) if ids else np.zeros(0)
-        for nearest in np.argsort(-likeness)[:_GROUPS_JUDGED]:
+        likeness = (
+            cosines(np.frombuffer(bytes(packed), np.int8).reshape(len(ids), -1), vector)
+            if ids
+            else np.zeros(0, np.float32)
+        )
+        for nearest in worth_reading(likeness):
             leader = ids[nearest] != number and self._stored(ids[nearest], placed)
-            if leader and self._sameness.chance(leader["wording"], text, language) >= SAME:
+            if leader and self._sameness.chance(leader["wording"], text) >= SAME:
                 return {"group_id": leader["group_id"]}
         row = as_bytes(vector).tobytes()
         ids.append(number)

@@ -1,12 +1,14 @@
 """Which question a logged turn is about."""
 
+import re
+
 from sqlmodel import Session, col, select
 
 from bot.review.masking import masked
 from bot.review.terms import outcome_of
 from bot.store.conversations import last_turns
 from bot.store.schema import Handoff, LoggedTurn, SentFile
-from core.text.words import words
+from core.text.packs import pattern
 from nlu.builtin import Builtin
 
 LONGEST_WORDING = 500
@@ -37,14 +39,17 @@ def own_files(session: Session, turn: LoggedTurn) -> list[str]:
 
 
 def wording_of(session: Session, turn: LoggedTurn) -> str:
-    """A follow-up as it was completed; anything else as typed, since the speller may have changed a word it lacked.
-
-    Empty for a question about the user's own file, since the same words about another have another answer.
-    """
+    """Empty for a question about the user's own file, since the same words about another have another answer."""
     if turn.route == "vqa" or own_files(session, turn):
         return ""
-    understood, typed = turn.reply["question"] or turn.text, turn.text.removeprefix("/ask")
-    return one_line(masked(typed if len(words(typed)) == len(words(understood)) else understood))
+    typed = turn.trace.get("question") or turn.text.removeprefix("/ask")
+    carried = re.fullmatch(rf"{re.escape(typed)} \((.+)\)", turn.reply["question"])
+    return one_line(masked(with_context(typed, carried[1] if carried else "")))
+
+
+def with_context(text: str, earlier_words: str) -> str:
+    """ "And on Sundays?" must not be given one answer whatever came before it."""
+    return f"{text} ({earlier_words})" if earlier_words and pattern("review.leans_back").search(text) else text
 
 
 def one_line(text: str) -> str:

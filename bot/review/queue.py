@@ -12,7 +12,7 @@ from sqlmodel import Session, col, select
 from bot.review.questions import asked_in, wording_of
 from bot.store.schema import Conversation, Correction, LoggedTurn, ReviewItem
 from core.errors import AskwellError
-from core.text.words import words
+from retrieval.sameness import wording_key
 
 MOST_WORDINGS = 30
 _IS_OPEN = col(ReviewItem.correction_id).is_(None)
@@ -55,10 +55,6 @@ class Group:
     @property
     def newest(self) -> LoggedTurn:
         return self.turns[0]
-
-
-def wording_key(wording: str) -> str:
-    return " ".join(words(wording)) or wording
 
 
 def open_turns(session: Session) -> int:

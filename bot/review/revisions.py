@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
-from bot.review.queue import wording_key
 from bot.store.schema import Correction, LoggedTurn, ReviewItem, Suggestion
 from core.errors import AskwellError
+from retrieval.sameness import wording_key
 
 _SETTLED: tuple[Any, ...] = (ReviewItem, Suggestion)
 
