@@ -53,8 +53,8 @@ def notice(text: str) -> Block:
 def with_link(text: str, link: str) -> str:
     """A link's text, such as "Book here", is no use in a chat without its address."""
     link = link.removeprefix("mailto:")
-    is_worth_giving = re.match(r"https?://|[^/]+@", link) and text.strip() and text.strip().rstrip("/") not in link
-    return f"{text} ({link})" if is_worth_giving else text
+    is_shown = "." in text and text.strip(" ()").rstrip("/.,") in link
+    return f"{text} ({link})" if re.match(r"https?://|[^/]+@", link) and text.strip() and not is_shown else text
 
 
 def tidy(text: str) -> str:

@@ -76,6 +76,7 @@ def own_words(rows: Sequence[Row]) -> dict[str, str]:
 def is_fields(rows: Sequence[Row]) -> bool:
     """Labels with their values beside them, as at the top of an invoice."""
     width, first = len(rows[0].cells), rows[0]
+    rows = [first, *(row for row in rows[1 : SAMPLE_ROWS * 3] if not row.is_label and row.cells != first.cells)]
     labels = [cell for row in rows[:SAMPLE_ROWS] for cell in row.cells[::2] if cell]
     if width not in (2, 4) or len(rows) > _MOST_TURNED or not labels or any(map(is_figure, labels)):
         return False
@@ -100,7 +101,7 @@ def is_turned(rows: Sequence[Row]) -> bool:
     known = title_share(side) - title_share(top)
     if across < 0.8 or known < 0:
         return False
-    return known >= 0.5 or (across - down >= 0.2 and title_share(top) < 0.5)
+    return known > 0.5 or (across - down >= 0.2 and title_share(top) < 0.5)
 
 
 def turned(rows: Sequence[Row]) -> list[Row]:

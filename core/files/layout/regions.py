@@ -42,14 +42,15 @@ def _is_one_table(rows: list[Row], left_columns: list[int], right_columns: list[
         return False
     if right[0].number > min((row.number for row in left if not row.is_label), default=left[0].number) + 1:
         return False
+    height = sum(not row.is_label for row in left) or len(left)
     shared = len({row.number for row in left} & {row.number for row in right})
     if 0 in figure_columns(right) or all(is_figure(row.cells[0]) for row in right[1:] or right):
         is_a_table = title_share(right[0].cells) and right[0].cells == left[0].cells
         return shared >= _SAME_ROWS * len(right) and not is_a_table
     if len(right_columns) == 1:
-        return shared >= _SAME_ROWS * max(len(right), len(left) - 2) and not is_prose(right[0].cells[0])
+        return shared >= _SAME_ROWS * max(len(right), height) and not is_prose(right[0].cells[0])
     is_each_whole = len(left_columns) > 1 and bool(figure_columns(left)) and bool(figure_columns(right))
-    return shared >= _SAME_ROWS * max(len(left) - 2, len(right)) and not is_each_whole
+    return shared >= _SAME_ROWS * max(len(right), height) and not is_each_whole
 
 
 def _stacked(rows: list[Row]) -> Iterator[list[Row]]:
@@ -96,8 +97,9 @@ def _starts_table(rows: Sequence[Row], start: int, position: int, is_parted: boo
         is_capitalised = not any(cell[0].islower() for cell in row.texts)
         return not like_above and (titles > 0 or is_capitalised or unlike_below > 2)
     is_new = not any(cell and one.cells[n] == cell for one in above[1:] for n, cell in enumerate(row.cells))
+    is_other_kind = unlike_above > 0 and all(contrast(one, above[1:] or above)[0] > 0 for one in below)
     is_wider = not set(row.own) <= set(used_columns(above))
-    return is_new and (titles >= 0.5 or is_wider or unlike_above > 1 or (row.is_marked and not below[0].is_marked))
+    return is_new and (titles >= 0.5 or is_wider or is_other_kind or (row.is_marked and not below[0].is_marked))
 
 
 def _is_a_field(row: Row) -> bool:

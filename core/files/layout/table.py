@@ -66,7 +66,10 @@ def _first_row(region: list[Row]) -> int:
         following = region[position + 1]
         is_band = not following.after_gap and following.filled > 2 and position < headers.DEEPEST_HEADER + SAMPLE_ROWS
         if row.is_label:
-            if is_band and row.from_left and not row.cells[0] and following.cells[0]:
+            is_over_some = row.from_left or (
+                row.own[0] < len(row.cells) - 1 and title_share(row.texts) and len(row.texts[0].split()) == 1
+            )
+            if is_band and is_over_some and not row.cells[0] and following.cells[0]:
                 return position
         elif (
             row.filled > 2

@@ -67,7 +67,7 @@ class _Ledger:
         """A trait counts only if most of the rows that have it do add up."""
         while True:
             found = self._sums(self._worded.union(*traits), 1, is_upward)
-            held = [trait for trait in traits if len(trait & found.keys()) >= _MOST * len(trait - self._worded)]
+            held = [trait for trait in traits if self._is_telling(trait, set(found))]
             if len(held) == len(traits):
                 break
             traits = held
@@ -92,11 +92,19 @@ class _Ledger:
         others, own = np.delete(self._values, list(totals | self._worded), axis=0), self._values[position]
         if self._rows[position].is_label or len(others) < 2:
             return self._rows[position].is_label
-        is_larger = (own > others.max(axis=0)) & (own > 0.7 * others.sum(axis=0))
+        if sum(not is_figure(cell) for cell in self._rows[position].texts) > 1:  # it describes a thing
+            return False
+        is_larger = (own > others.max(axis=0)) & (own > (0.7 if len(others) > 2 else 1) * others.sum(axis=0))
         is_mean = (abs(own - others.mean(axis=0)) <= self._rounding) & (own != 0)
         return bool(
             is_larger.any() or (is_mean.any() and pattern("layout.mean").search(" ".join(self._rows[position].cells)))
         )
+
+    def _is_telling(self, trait: set[int], found: set[int]) -> bool:
+        is_a_footer = (
+            min(trait) + len(trait) == len(self._rows) and {min(trait), max(trait)} <= found
+        )  # with tax among its sums
+        return is_a_footer or len(trait & found) >= _MOST * len(trait - self._worded)
 
     def _are_alike(self, found: Collection[int]) -> bool:
         """Few sums may follow one another by chance, but their labels would not share a word as well."""

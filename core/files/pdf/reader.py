@@ -1,5 +1,6 @@
 """A PDF, with headings told by their type and running headers left out."""
 
+import math
 import re
 import threading
 from collections import Counter
@@ -76,10 +77,13 @@ def _without_running_lines(pages: list[list[Piece]]) -> list[list[Piece]]:
         # A heading such as "Room 2" differs by a number from page to page too, but is bold.
         return piece.text if piece.is_bold else re.sub(r"\d+", "#", piece.text), round(piece.baseline)
 
+    def is_page_number(piece: Piece, margin: list[Piece]) -> bool:
+        return piece.text.isdecimal() and sum(other.baseline == piece.baseline for other in margin) == 1
+
     margins = [list(_in_margins(page)) for page in pages]
     seen = Counter(found for margin in margins for found in set(map(look, margin)))
     running = [
-        {piece.order for piece in margin if piece.text.isdecimal() or seen[look(piece)] > max(1, len(pages) / 2)}
+        {piece.order for piece in margin if is_page_number(piece, margin) or seen[look(piece)] > max(1, len(pages) / 2)}
         for margin in margins
     ]
     # A page may hold nothing but a line at its top.
@@ -144,7 +148,7 @@ def _prose(page: list[Printed], number: int, levels: dict[float, int]) -> Iterat
     texts = [line.text for line in page]
     for position, (line, text) in enumerate(zip(page, texts, strict=True)):
         nearby = max(map(len, texts[max(0, position - 4) : position + 5]))
-        drop = page[position - 1].baseline - line.baseline if position else 0
+        drop = page[position - 1].baseline - line.baseline if position else math.inf
         level = levels.get(line.size) or (UNRANKED if line.is_bold else 0)
         is_heading = len(text) < 150 and not text.endswith((".", ",", ":"))
         yield Line(

@@ -128,7 +128,7 @@ def _columns(lines: Sequence[Printed]) -> list[_Column]:
     for line in sorted(lines, key=lambda line: -len(line.pieces)):
         for piece in line.pieces if len(line.pieces) > 1 else ():
             under = [n for n, column in enumerate(columns) if _overlap(column, _extent(piece)) > 0]
-            if len(under) == 1:
+            if len(under) == 1 and (len(line.pieces) == len(columns) or _is_aligned(piece, columns[under[0]])):
                 columns[under[0]] = (min(columns[under[0]][0], piece.left), max(columns[under[0]][1], piece.right))
             elif not under and (len(columns) < len(line.pieces) or _is_a_column(piece, lines)):
                 columns.append(_extent(piece))
@@ -155,23 +155,23 @@ def _placed(line: Printed, columns: Sequence[_Column]) -> list[str]:
 
 def _band(line: Printed, columns: Sequence[_Column]) -> tuple[list[str], list[range]]:
     """A title in the first line may be centred over several columns."""
-    cells, spans = [""] * len(columns), []
+    cells, spans, free = [""] * len(columns), [], 1
     for piece in line.pieces:
         alone = _placed(Printed([piece]), columns).index(piece.text)
-        middle, (left, right) = (piece.left + piece.right) / 2, columns[alone]
+        middle = (piece.left + piece.right) / 2
         span = range(alone, alone + 1)
-        if min(abs(piece.left - left), abs(piece.right - right), abs(middle - (left + right) / 2)) > _SLACK:
-            free = max((n + 1 for n, cell in enumerate(cells) if cell), default=min(1, alone))
+        if not _is_aligned(piece, columns[alone]):
             others = [other for other in line.pieces if other.left > piece.left]
             choices = [
                 range(first, last + 1)
-                for first in range(free, alone + 1)
+                for first in range(min(free, alone), alone + 1)
                 for last in range(alone, len(columns))
                 if not others or columns[last][1] < others[0].left or last == alone
             ]
             span = min(choices or [span], key=lambda one: abs((columns[one[0]][0] + columns[one[-1]][1]) / 2 - middle))
         cells[span[0]] = f"{cells[span[0]]} {piece.text}".strip()
         spans += [span] * (len(span) > 1)
+        free = span.stop
     return cells, spans
 
 
@@ -186,6 +186,11 @@ def _is_wrapped(above: Sequence[str], cells: Sequence[str], drop: float, drops: 
     return (has_wider_rows and not (all(above) and all(cells) and not runs_on)) or (
         is_partial and (runs_on or not cells[0])
     )
+
+
+def _is_aligned(piece: Piece, column: _Column) -> bool:
+    left, right = piece.left - column[0], piece.right - column[1]
+    return min(abs(left), abs(right), abs(left + right) / 2) <= _SLACK
 
 
 def _extent(piece: Piece) -> _Column:

@@ -77,7 +77,12 @@ def _parts(section: tuple[list[str], bool], value: float) -> tuple[str, str, str
     if any(token.lower() in ("general", "@") for token in tokens):
         digits = "?/"
     before, after = ("".join(map(_literal, part)) for part in (tokens[:start], tokens[end:]))
-    return before, digits, after, (abs(value) if is_signed else value) * (100 if "%" in tokens[end:] else 1)
+    return (
+        before,
+        digits.replace('""', ""),
+        after,
+        (abs(value) if is_signed else value) * (100 if "%" in tokens[end:] else 1),
+    )
 
 
 def _literal(token: str) -> str:
