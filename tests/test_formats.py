@@ -82,9 +82,9 @@ def saved(book, path):
         (9, ";;;", ""),
         (timedelta(hours=36), "[h]:mm", "36:00"),
         (time(15, 30), "h:mm AM/PM", "15:30"),
-        (datetime(2026, 4, 3, 9, 0), "dd/mm/yyyy", "2026-04-03"),
-        (datetime(2026, 4, 3, 9, 0), "m/d/yy h:mm", "2026-04-03 09:00"),
-        (datetime(2026, 4, 1), "mmm-yy", "April 2026"),
+        (datetime.fromisoformat("2026-04-03 09:00"), "dd/mm/yyyy", "2026-04-03"),
+        (datetime.fromisoformat("2026-04-03 09:00"), "m/d/yy h:mm", "2026-04-03 09:00"),
+        (datetime.fromisoformat("2026-04-01"), "mmm-yy", "April 2026"),
     ],
 )
 def test_a_cell_is_read_as_excel_shows_it(value, number_format, shown):

@@ -1,4 +1,5 @@
 """Sheets as people lay them out. Each is written here with / between its rows."""
+# ruff: noqa: E501  # a case is easier to read on one line
 
 import contextlib
 

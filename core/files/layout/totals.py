@@ -31,8 +31,11 @@ def total_rows(rows: Sequence[Row]) -> set[int]:
     marked = {n for n, row in enumerate(rows) if row.is_marked}
     # What totals may have in common. One that most rows have sets nothing apart.
     traits = [trait for trait in (*holed, marked) if 0 < len(trait) <= max(1, _MOST * len(rows))]
-    if not worded and not traits and len(rows) > _TYPED_BY_HAND:
-        return set()
+    if len(rows) > _TYPED_BY_HAND:  # its first rows show which traits are no totals', at a small part of the cost
+        early = total_rows(rows[:_TYPED_BY_HAND])
+        traits = [trait for trait in traits if min(trait) >= _TYPED_BY_HAND or min(trait) in early]
+        if not worded and not traits:
+            return set()
     ledger = _Ledger(rows, figures, worded)
     found = ledger.with_traits(traits) or ledger.with_traits(traits, is_upward=True)
     if not found and len(rows) <= _TYPED_BY_HAND:

@@ -20,6 +20,7 @@ from core.files.spreadsheet import as_written
 _SEPARATORS = ";\t|,"
 _NO_SEPARATOR = "\x1e"
 _SAMPLE_ROWS = 2000
+_MOST_LINES = 2 * limits.TABLE_ROWS + 3  # some programs leave an empty line after each row
 
 
 def read_csv(path: Path) -> list[Block]:
@@ -27,7 +28,9 @@ def read_csv(path: Path) -> list[Block]:
     if declared := re.match(r'"?sep=(.)"?\W*?\n', text):
         text = text[declared.end() - 1 :]
     separator = declared[1] if declared else _separator(text)
-    grid = Grid(list(islice(_rows(text, separator), 2 * limits.TABLE_ROWS + 3)))
+    grid = Grid(list(islice(_rows(text, separator), _MOST_LINES)))
+    if len(grid.cells) == _MOST_LINES:
+        raise UnreadableFileError(f"it is over the limit of {limits.TABLE_ROWS:,} rows")
     # Bad quoting would cut a cell short, or run it on into the next rows, without a word.
     if "\n" in "".join(grid.cells[-1][-1:]) and not text.rstrip().endswith('"'):
         raise UnreadableFileError(f"row {len(grid.cells)} opens a quotation mark that is never closed")
