@@ -1,14 +1,13 @@
 """The intents that every bot has, and the courtesies that may open a question."""
 
 import re
-import tomllib
 from enum import StrEnum
 from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-import data
+from core.text import packs
 from core.text.frequency import RARE, zipf
 from core.text.words import WORD, words
 
@@ -30,15 +29,7 @@ class Builtin(StrEnum):
 
 
 _COURTESIES = (Builtin.GREET, Builtin.THANKS, Builtin.AFFIRM)
-_FOR_A_PERSON = re.compile(
-    r"(?:(?:i|id|can|could|may|you|let|me|want|wanna|need|would|like|to|я|хочу|можно|мне|нуж\w+) )*"
-    r"(?:(?:talk|speak|chat|connect|put|get|give|me|through|to|with|an?|the|real|live|actual"
-    r"|поговорить|связаться|позов\w+|соедин\w+|с|жив\w+) )+"
-    r"(?:human|human being|person|agent|operator|manager|representative|someone|somebody"
-    r"|оператор\w*|человек\w*|менеджер\w*|сотрудник\w*)"
-)
-_LONGEST_PHRASE = 10
-_LONGEST_COURTESY = 4
+_LONGEST_PHRASE = 10  # words; a longer message is not tried, since every split of it would be
 
 
 def builtin_intent(text: str) -> Builtin | None:
@@ -47,7 +38,7 @@ def builtin_intent(text: str) -> Builtin | None:
         return None
     if whole := _match(" ".join(plain) or text.strip()):
         return whole
-    if _FOR_A_PERSON.fullmatch(" ".join(plain)):
+    if packs.pattern("intents.for_a_person").fullmatch(" ".join(plain)):
         return Builtin.HUMAN
     for cut in range(1, len(plain)):  # "ok thanks", "no, that's wrong"
         first = _match(" ".join(plain[:cut]))
@@ -64,12 +55,12 @@ def after_courtesies(text: str) -> int:
 
 def _after_courtesy(text: str) -> int:
     found = list(WORD.finditer(text))
-    for count in range(min(_LONGEST_COURTESY, len(found) - 1), 0, -1):
+    for count in range(min(_LONGEST_PHRASE, len(found) - 1), 0, -1):
         end, start = found[count - 1].end(), found[count].start()
         opening = builtin_phrases().get(" ".join(plain_words(text[:end])))
         set_apart = bool(re.search(r"[,.!\n]", text[end:start]))
         # With no comma, only a plain hello comes off: "start date" and "good morning classes" are topics.
-        is_hello = opening is Builtin.GREET and not re.search("start|morning|начать", text[:end].lower())
+        is_hello = opening is Builtin.GREET and not packs.pattern("intents.also_topics").search(text[:end])
         if opening in _COURTESIES and (set_apart or (is_hello and text[end:start].isspace())):
             return start
     return 0
@@ -91,23 +82,14 @@ def _match(phrase: str) -> Builtin | None:
 
 def plain_words(text: str) -> list[str]:
     squeezed = re.sub(r"(\w)\1{2,}", r"\1", text)
-    return [word.replace("'", "") for word in words(squeezed) if word not in _fillers()]
+    return [word.replace("'", "") for word in words(squeezed) if word not in packs.listed("intents.fillers")]
 
 
 @cache
-def _file() -> dict[str, dict[str, str]]:
-    return tomllib.loads((data.FOLDER / "intents.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _fillers() -> set[str]:
-    return set(str(_file()["fillers"]).split())
-
-
-@cache
-def builtin_phrases() -> dict[str, Builtin]:
+def builtin_phrases(language: str | None = None) -> dict[str, Builtin]:
     return {
         " ".join(plain_words(phrase)) or phrase.strip(): Builtin(name)
-        for name, listed in _file()["phrases"].items()
+        for phrases in reversed(packs.entries("intents.phrases", language))
+        for name, listed in phrases.items()
         for phrase in re.split(r"[|\n]", listed.strip())
     }

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.models.embedder import Embedder, as_embedded, unit
 from core.models.network import Floats
+from core.text import packs
 from core.text.detection import language_of
 from core.text.words import words
 from nlu.builtin import builtin_phrases
@@ -87,7 +88,9 @@ def _background(examples: Sequence[Example], embedder: Embedder) -> Floats:
     """To a multilingual model all short phrases look alike, names included. This is what they have in common."""
     if is_english(examples):
         return np.zeros(1, np.float32)
-    return embedder.embed_many([phrase for phrase in builtin_phrases() if not phrase.isascii()]).mean(axis=0)
+    [(language, _)] = Counter(filter(None, (language_of(one.text) for one in examples))).most_common(1)
+    phrases = builtin_phrases(language if language != packs.DEFAULT else None) or builtin_phrases()
+    return embedder.embed_many(list(phrases)).mean(axis=0)
 
 
 def is_english(examples: Sequence[Example]) -> bool:

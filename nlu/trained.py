@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+import data
 from core.models.embedder import Embedder
 from nlu.builtin import Builtin, builtin_intent
 from nlu.entities.tagger import EntityTagger
@@ -27,8 +28,9 @@ class Trained:
 
 def load_or_train(examples: Sequence[Example], embedders: Sequence[Embedder], folder: Path) -> Trained:
     """The file is a pickle: it is in the bot's own state folder, and only this function writes it."""
-    # The code is part of the key, so no upgrade can meet a model that older code made.
-    code = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    # The code and the packs' words are part of the key, so no upgrade can meet a model that older ones made.
+    sources = (*Path(__file__).parent.rglob("*.py"), *data.FOLDER.glob("languages/*/*.toml"))
+    code = b"".join(path.read_bytes() for path in sorted(sources))
     digest = hashlib.sha256(code + repr((examples, [embedder.name for embedder in embedders])).encode()).hexdigest()
     path = folder / f"nlu-{digest[:16]}.pickle"
     with FileLock(folder / "nlu.lock"):

@@ -6,52 +6,31 @@ from dataclasses import dataclass
 
 from core.answers import AnswerType, Question
 from core.media.layout import Row, with_labels_beside
-from core.text import shapes
+from core.text import packs, shapes
 from core.text.words import WORD, fold, stem, stems, subject_words
 from vqa import letterhead
+from vqa.cues import listed_stems
 from vqa.totals import total
 
-_SAYS_NOTHING = set(
-    stems(
-        """photo picture image screenshot receipt bill invoice label ticket written printed shown say listed given
-        amount
-        pay paid spend spent buy bought purchase cost price charged
-        фото чек чеке квитанция этикетка указан указана написано стоит цена заплатил"""
-    )
+
+def _stems_by_name(key: str) -> dict[str, set[str]]:
+    tables = packs.entries(key)
+    return {name: {stem(word) for one in tables for word in one.get(name, "").split()} for name in packs.table(key)}
+
+
+_SAYS_NOTHING, _TOTAL, _ISSUER, _ADDRESS, _PAPERS = (
+    listed_stems(f"receipts.{key}") for key in ("says_nothing", "asks_total", "asks_issuer", "asks_address", "papers")
 )
-_SAME_LABEL = [
-    set(stems(labels))
-    for labels in (
-        "phone telephone tel mobile телефон тел",
-        "number num номер",
-        "expiry expire expiration exp best use годен годности срок",
-        "tax vat gst налог ндс",
-        "weight weigh wt вес масса",
-        "serial sn серийный",
-        "quantity qty",
-        "arrive arrival arrives arr",
-        "depart departure departs dep leave",
-    )
-]
-_SHAPES = [
-    (re.compile(asks, re.IGNORECASE), shape, set(stems(words)))
-    for asks, shape, words in (
-        (r"\bdate|^when|\bday\b|expir|\bдат[аыу]|^когда|годн", shapes.DATE, "date day issued made дата"),
-        (r"\btime\b|время|во сколько", shapes.TIME, "time время"),
-        (r"phone|\btel\b|телефон", shapes.PHONE, "number номер"),
-        (r"e-?mail|почт[аы]", shapes.EMAIL, "email mail e address почта"),
-        (r"how much|total|price|cost|\btax|\bvat\b|\btip\b|subtotal|change|сто[ия]т|цена|сдача|ндс", shapes.MONEY, ""),
-        (r"\bcode\b|\bкод\b", shapes.CODE, "code код"),
-    )
-]
-_TOTAL = set(stems("total grand final sum due altogether overall come итог итого итоговая сумма общая всего оплате"))
-_ISSUER = set(
-    stems(
-        "company shop store merchant seller vendor business restaurant issued issuer name called магазин "
-        "компания организация продавец выдал название"
-    )
-)
-_ADDRESS = set(stems("address located location адрес находится"))
+_LABELS, _GENERIC = _stems_by_name("receipts.labels"), _stems_by_name("receipts.generic")
+_ASKS = packs.named_patterns("receipts.asks")
+_SHAPES = {
+    "date": shapes.DATE,
+    "time": shapes.TIME,
+    "phone": shapes.PHONE,
+    "email": shapes.EMAIL,
+    "money": shapes.MONEY,
+    "code": shapes.CODE,
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +44,7 @@ def asks_for_total(question: Question) -> bool:
     asked = _asked(question)
     return (
         asked <= _TOTAL
-        and not _SHAPES[0][0].search(question.text)
+        and not _ASKS["date"].search(question.text)
         and bool(asked or question.expects is AnswerType.QUANTITY)
     )
 
@@ -93,13 +72,11 @@ def find_field(question: Question, rows: Sequence[Row]) -> Field | None:
 
 
 def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field | None:
-    shape, generic = next(
-        ((shape, words) for asks, shape, words in _SHAPES if asks.search(question.text)), (None, set())
-    )
-    wanted = asked - generic
+    kind = next((kind for kind in _SHAPES if _ASKS[kind].search(question.text)), "")
+    shape, wanted = _SHAPES.get(kind), asked - _GENERIC.get(kind, set())
     # "Invoice number" is not just any number.
-    papers = set(stems(question.text)) & set(stems("invoice receipt ticket bill чек"))
-    wanted |= papers if wanted and wanted <= {"number", "номер"} else set()
+    papers = set(stems(question.text)) & _PAPERS
+    wanted |= papers if wanted and wanted <= _LABELS["number"] else set()
     for number, row in enumerate(rows):
         if (end := _label_end(wanted or asked, row.text, loosely=shape is not None)) is None:
             continue
@@ -107,7 +84,7 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
         below = rows[number + 1].text if number + 1 < len(rows) and not rest else ""
         if shape and (found := list(shape.finditer(rest or below))):
             return Field(found[-1 if shape is shapes.MONEY else 0][0], f"{row.text} {below}".strip(), 0.85)
-        if shape is shapes.DATE and (clock := shapes.TIME.match(rest)) and "date" not in asked:
+        if shape is shapes.DATE and (clock := shapes.TIME.match(rest)) and asked.isdisjoint(_GENERIC["date"]):
             return Field(clock[0], row.text, 0.8)
         is_a_label = ":" in row.text[end : end + 3] or len(row.pieces) > 1 or re.match(r"\S*\d", rest)
         if not shape and is_a_label and (rest or below):
@@ -121,17 +98,12 @@ def _shaped(question: Question, asked: set[str], rows: Sequence[Row]) -> Field |
 
 def _label_end(wanted: set[str], text: str, *, loosely: bool) -> int | None:
     """Where the last of the wanted words ends, if the text has them all."""
-    written = [(stem(match[0]), match.end()) for match in WORD.finditer(fold(text).replace("s/n", " sn"))]
+    written = [(stem(match[0]), match.end()) for match in WORD.finditer(re.sub(r"\b(\w)/(\w)\b", r" \1\2", fold(text)))]
     ends = []
     for word in wanted:
-        alike = next((group for group in _SAME_LABEL if word in group), set()) | {
-            word,
-            *(["no"] if word == "number" else []),
-        }
+        alike = next((group for group in _LABELS.values() if word in group), {word})
         found = [end for other, end in written if other in alike]
-        if not found and not (
-            word in ("number", "номер") and len(wanted) > 1 and (loosely or re.search("[#№:]", text))
-        ):
+        if not found and not (word in _LABELS["number"] and len(wanted) > 1 and (loosely or re.search("[#№:]", text))):
             return None
         ends += found[:1]
     return max(ends, default=None)

@@ -4,27 +4,16 @@ import re
 from collections.abc import Sequence
 
 from core.media.layout import Row
+from core.text import packs
 from core.text.shapes import DATE, MONEY
 
 _HEAD_ROWS = 14
 _LONGEST_ADDRESS = 5
-_OTHER_DETAIL = re.compile(
-    r"\b(?:te[l1](?:ephone)?|phone|ph|fax|mobile|whatsapp|e-?mail|www|gst|vat|tax|reg|id|(?:co|company)\.? ?(?:no|reg)"
-    r"|тел|инн|кпп|огрн)(?:\b|(?=no|id|reg))|@\w+\.|\.com\b|invoice|receipt|\b(?:bill|check|cashier|order|table|date|thank|welcome|чек)\b",
-    re.IGNORECASE,
-)
+_OTHER_DETAIL = re.compile(rf"{packs.pattern('receipts.other_detail').pattern}|@\w+\.|\.com\b", re.IGNORECASE)
 _REGISTRATION = re.compile(r"\(?[A-Z]{0,3} ?\d[\d -]{4,}-? ?[A-Z]?\)?$")
-_STREET = re.compile(
-    r"^(?:no|lot|unit|level|floor|block|blk|suite|flat|shop|p\.? ?o\.? box)\b\W*[\w.]{0,4} ?\d|^(?:no|lot)\W*\d"
-    r"|^\d+[\w/-]*[,.] ?\w|^\d+-\w+ |\b(?:street|st|road|rd|avenue|ave|lane|drive|square|floor|ул|пр|просп|г|д)\b.*\d"
-    r"|\d.*\b(?:street|st|road|rd|avenue|ave|lane|drive|square|floor|way)\b|\d,$",
-    re.IGNORECASE,
-)
+_STREET = re.compile(rf"{packs.pattern('receipts.street').pattern}|^\d+[\w/-]*[,.] ?\w|^\d+-\w+ |\d,$", re.IGNORECASE)
 _POSTCODE = re.compile(r"(?<![\w-])\d{5,6}(?![\w-])|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
-_TRADE = re.compile(r"(?:&|and|enterprises?|trading|holdings?|services|group|bistro|cafe|restaurant)\b", re.I)
-_LEGAL_FORM = re.compile(
-    r"\b(?:ltd|limited|llc|llp|inc|plc|corp|co|gmbh|ag|s\.?a|b\.?v|pty|pte|bhd|ооо|оао|зао|ао|ип)\b", re.IGNORECASE
-)
+_TRADE, _LEGAL_FORM = packs.pattern("receipts.trade"), packs.pattern("receipts.legal_form")
 
 
 def address(rows: Sequence[Row]) -> str:
@@ -78,9 +67,8 @@ def _continues(previous: str, line: str) -> bool:
 
 
 def _is_other(line: str) -> bool:
-    return bool(
-        DATE.search(line) or MONEY.search(line) or re.search(r"\d{7}|(?<!no)(?<!No)(?<!NO):", _before_details(line))
-    )
+    plain = packs.pattern("receipts.house_number").sub("", _before_details(line))
+    return bool(DATE.search(line) or MONEY.search(line) or re.search(r"\d{7}|:", plain))
 
 
 def _before_details(line: str) -> str:

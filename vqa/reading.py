@@ -5,6 +5,7 @@ import re
 from core.answers import AnswerType, Question
 from core.media.layout import Row, with_labels_beside
 from core.models.reader import Reader
+from core.text import packs
 from core.text.answer_types import could_be
 from core.text.shapes import CODE
 from core.text.words import stems
@@ -15,9 +16,7 @@ from vqa.totals import total
 
 _SURE_MARGIN = 3
 _CHARACTERS_READ, _CHARACTERS_SHOWN = 900, 1500
-TROUBLE = re.compile(
-    r"error|fail|fault|warning|cannot|can't|unable|denied|invalid|not |ошибк|не удал|невозможно|сбой", re.IGNORECASE
-)
+TROUBLE = packs.pattern("photos.trouble")
 _MOST_SUBJECTS = 4
 
 

@@ -4,17 +4,15 @@ import re
 from collections.abc import Sequence
 
 from core.media.layout import Row
+from core.text import packs
 from core.text.quantities import number_value
 from core.text.shapes import MONEY
 
-_TOTAL = re.compile(r"t[o0]ta[l1]|amount|\bamt\b|\bdue\b|to pay|payable|итог|всего|к оплате|сумма", re.IGNORECASE)
-_FINAL = re.compile(r"grand|\bnett?\b|round|\bdue\b|pay\b|payable|incl|final|after|итог|к оплате", re.IGNORECASE)
-_PARTIAL = re.compile(r"sub|excl|before|qty|quantity|items?\b|sav(?!.*total)|disc|points|скидк|ндс", re.IGNORECASE)
-_TAX = re.compile(r"\b(?:tax|vat|gst)\b", re.IGNORECASE)
-_INCLUDED_TAX = re.compile(r"included in|includes", re.IGNORECASE)
-_ROUNDING = 0.051
-_TENDERED = re.compile(r"cash|paid|tender|received|payment|card|visa|master|наличн|карт|получено", re.IGNORECASE)
-_CHANGE = re.compile(r"change|сдача", re.IGNORECASE)
+_TOTAL, _FINAL, _PARTIAL, _TAX, _INCLUDED_TAX, _TENDERED, _CHANGE = (
+    packs.pattern(f"receipts.{key}")
+    for key in ("total", "final", "partial", "tax", "included_tax", "tendered", "change")
+)
+_ROUNDING = 0.051  # to the nearest five or ten cents
 
 
 def total(rows: Sequence[Row]) -> tuple[str, Row] | None:

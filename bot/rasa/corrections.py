@@ -20,7 +20,7 @@ def correction(tracker: Tracker, slot_names: tuple[str, ...]) -> Filling:
     rest = text[len(text) - len(after_cues(text)) :]
     filled = [slot for slot in reversed(slots) if tracker.get(slot.name) is not None]
     entities, filling = _entities(tracker, filled), Filling()
-    if fact := stated_fact(rest):
+    if fact := stated_fact(_without_old(rest)):
         for slot in (slot for slot in filled if is_slot_for(slot, fact.key)):
             found = _found_for(slot, entities)
             filling.offer(slot, found[-1].value if found else None if expected_entity(slot) else _new(slot, fact.value))
@@ -101,7 +101,11 @@ def _restated(text: str, filled: list[Slot]) -> Filling:
 
 
 def _new(slot: Slot, text: str) -> str | None:
+    value = _without_old(text).strip(" .!")
+    return name_in(value) if is_slot_for(slot, "name") else value or None
+
+
+def _without_old(text: str) -> str:
     """The Ann of "Ann, not Anna"."""
     old = packs.pattern("forms.old_value").search(fold(text))
-    value = text[: old.start() if old else None].strip(" .!")
-    return name_in(value) if is_slot_for(slot, "name") else value or None
+    return text[: old.start() if old else None]

@@ -47,9 +47,10 @@ def listed(key: str, language: str | None = None) -> frozenset[str]:
 
 
 @cache
-def pattern(key: str, language: str | None = None) -> re.Pattern[str]:
-    """A regular expression that ignores case."""
-    return re.compile("|".join(f"(?:{one})" for one in entries(key, language)) or _NOTHING, re.IGNORECASE)
+def pattern(key: str, language: str | None = None, **blanks: str) -> re.Pattern[str]:
+    """A regular expression that ignores case. `$photo` in it is the blank `photo`."""
+    written = "|".join(f"(?:{one})" for one in entries(key, language)) or _NOTHING
+    return re.compile(Template(written).safe_substitute(blanks) if blanks else written, re.IGNORECASE)
 
 
 @cache
