@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from benchmarks.peers import rows
@@ -101,7 +102,11 @@ def _test(row):
     if "evidence" in row:
         marked = set().union(*map(_trigrams, row["evidence"]))
         return lambda text: 2 * len(_trigrams(text) & marked) >= len(_trigrams(text))
-    return lambda text: any(_letters(answer) in _letters(text) for answer in row["answers"])
+    return partial(holds_an_answer, row)
+
+
+def holds_an_answer(row, text):
+    return any(_letters(answer) in _letters(text) for answer in row["answers"])
 
 
 def _trigrams(text):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.turn.exchange import Message
 from tests.helpers import Person, bot_in
 
 PLANS = {
@@ -19,7 +20,7 @@ PLANS = {
 
 @pytest.fixture(scope="module")
 def plans(tmp_path_factory):
-    return bot_in(tmp_path_factory.mktemp("plans"), PLANS)
+    return bot_in(tmp_path_factory.mktemp("plans"), PLANS, judged=True)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def plans(tmp_path_factory):
     ],
 )
 def test_follow_ups(customer, messages, wanted):
-    assert wanted in [customer(text) for text in messages][-1].values[0]
+    assert wanted in [customer(text) for text in messages][-1].text
 
 
 @pytest.mark.parametrize(
@@ -52,13 +53,65 @@ def test_follow_ups(customer, messages, wanted):
 )
 def test_history_does_not_spoil_a_new_question(demo, customer, question):
     customer("how much is the Tailwind")
-    assert customer(question).text == Person(demo)(question).text
+    after, alone = customer(question), Person(demo)(question)
+    assert (after.status, after.values) == (alone.status, alone.values)
 
 
-def test_a_follow_up_swaps_the_word_of_its_own_kind(plans):
+def test_an_elliptical_follow_up(plans):
     person = Person(plans)
     person("when does the leeds branch open")
-    assert person("and in bristol?").values == ["10:30"]
+    assert "10:30" in person("and in bristol?").text
+
+
+def test_a_follow_up_is_logged_in_the_users_own_words(customer):
+    customer("how much is the Tailwind")
+    assert customer("is it heavy?").question == "is it heavy? (Tailwind)"
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("how much is a full service and can I book my bike in", ("£75", "What does the bike need?")),
+        ("I'd like to book a service. Are you open on Saturday?", ("10:00 to 16:00", "What ")),
+    ],
+)
+def test_a_question_is_answered_before_the_form_starts(customer, text, parts):
+    reply = customer(text).text
+    assert 0 <= reply.index(parts[0]) < reply.index(parts[1])
+
+
+@pytest.mark.parametrize(
+    "text", ["safety check price", "how long does a repair take", "is the workshop open on friday"]
+)
+def test_a_question_near_a_request_starts_no_form(customer, text):
+    reply = customer(text)
+    assert (reply.intent, reply.slots.get("requested_slot")) == (None, None)
+
+
+def test_a_refusal_after_a_fact_is_still_a_refusal(customer):
+    reply = customer("My name is Eve. Do you sell tandems?")
+    assert (reply.status, reply.text.startswith("Noted.")) == ("declined", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("this is useless, get me a manager", "You can reach a person"),
+        ("the brakes failed and I broke my wrist", "emergency number"),
+        ("is my bike ready yet", "can't see individual"),
+    ],
+)
+def test_what_needs_a_person_gets_the_contact_line(customer, text, wanted):
+    reply = customer(text).text
+    assert wanted in reply and "hello@fernhill.example" in reply
+
+
+def test_the_trace_holds_every_proposal_and_why_one_won(demo, customer):
+    _, turn = demo.assistant.take_turn(Message(address=customer.address, text="do you sell kayaks"))
+    assert [one["skill"] for one in turn.trace["proposals"] if one["won"]] in (["refusal"], ["closest passages"])
+    assert turn.trace["why"] == "nothing reached a chance of 0.5"
+    assert all(0 <= one["confidence"] < 0.5 and one["file"] for one in turn.trace["candidates"])
+    assert turn.trace["candidates"]
 
 
 def test_reset_ends_the_topic(customer):

@@ -8,6 +8,8 @@ from bot.folder import BotFolder
 from bot.wiring import build_bot
 from core.errors import AskwellError
 from core.models.budget import Budget, Priority, working_at
+from core.models.cache import revision
+from core.models.registry import Models
 from core.scope import PUBLIC, scopes_for
 from core.settings import Settings
 from retrieval.index import Index
@@ -51,12 +53,37 @@ def test_an_interrupted_run_leaves_the_old_index_whole(tmp_path):
     assert index.matching(["gate"], PUBLIC, 5)
 
 
-def test_a_damaged_index_is_rebuilt(tmp_path):
-    write(tmp_path, {".askwell/index-1.db": "this is no database, " * 100})
-    assert Person(bot_in(tmp_path, FILES))("what is the gate code").values == ["1111"]
+def damage(index, table):
+    """Overwrite the first page of one table, as a bad sector would."""
+    [(page,)] = index.connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,))
+    index.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with index.path.open("r+b") as file:
+        file.seek(4096 * (page - 1))
+        file.write(b"\xff" * 4096)
 
 
-def test_restricting_a_folder_hides_it_from_answers_topics_and_spelling(tmp_path):
+@pytest.mark.parametrize("table", ["files", "passages", "vectors", "keywords_data"])
+def test_a_damaged_page_is_found_and_the_index_rebuilt(tmp_path, table):
+    damage(bot_in(tmp_path, FILES).knowledge.index, table)
+    bot = bot_in(tmp_path)
+    assert not bot.knowledge.index.is_damaged()
+    assert Person(bot)("what is the gate code").values == ["1111"]
+
+
+def test_damage_met_in_a_turn_costs_the_user_no_answer(tmp_path):
+    bot = bot_in(tmp_path, FILES)
+    damage(bot.knowledge.index, "passages")
+    with ThreadPoolExecutor(1) as thread:  # whose connection has no page in its cache
+        assert thread.submit(Person(bot), "what is the gate code").result().values == ["1111"]
+
+
+def test_every_default_model_has_its_revision_pinned():
+    names = [model.name for model in Models(Settings()).fetchable() if "/" in model.name]
+    assert len(names) > 8
+    assert all(len(revision(name) or "") == 40 for name in names)
+
+
+def test_restricting_a_folder_hides_it_from_answers_and_spelling(tmp_path):
     secret = {"knowledge/Staff/a.csv": "question,answer\nWhat is project Zephyrine?,A merger."}
     assert Person(bot_in(tmp_path, FILES | secret))("what is project zephyrine").values == ["A merger."]
     (tmp_path / "knowledge/link.csv").symlink_to(tmp_path / "knowledge/Staff/a.csv")

@@ -41,7 +41,7 @@ EVIDENCE = (
 
 @pytest.fixture(scope="module")
 def hotel(tmp_path_factory):
-    return bot_in(tmp_path_factory.mktemp("hotel"), {"knowledge/hotel.md": HOTEL})
+    return bot_in(tmp_path_factory.mktemp("hotel"), {"knowledge/hotel.md": HOTEL}, judged=True)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,13 @@ def test_no_verdict_where_the_source_does_not_settle_it(hotel, question):
 )
 def test_the_check(hotel, claim, holds):
     assert Checker(hotel.models.judge).supports(EVIDENCE, claim) == holds
+
+
+def test_where_nothing_can_check_only_the_sources_own_sentence_passes(hotel):
+    evidence = "Das Parken ist nicht kostenlos. Es kostet 4 Euro."
+    for checker in (Checker(hotel.models.judge), Checker(None)):
+        assert not checker.supports(evidence, "Das Parken ist kostenlos.")
+        assert checker.supports(evidence, "Das Parken ist nicht kostenlos.")
 
 
 def test_a_sentence_for_those_who_prefer_one(customer):
