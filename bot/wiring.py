@@ -71,7 +71,6 @@ class Bot:
     parser: LocalParser
     database: Database
     corrections: Corrections
-    corrected: CorrectionAnswerer
     corrected_intents: CorrectedIntents
     operator_chat: OperatorChat
     assistant: Assistant
@@ -170,7 +169,6 @@ def build_bot(
         parser,
         database,
         corrections,
-        corrected,
         corrected_intents,
         operator_chat,
         assistant,

@@ -66,6 +66,7 @@ class Question:
     support: tuple[str, ...] = ()  # the other content words
     about_own_case: bool = False  # asks for the state of the user's own order, payment or account
     scopes: frozenset[str] = PUBLIC
+    written: str = ""  # its whole part of the message, as the user wrote it
     background: str = ""  # the rest of its message
     thread: tuple[str, ...] = ()  # the user's earlier questions on the subject, oldest first
     needs_all_rows: bool = False  # it asks for a count, a sum or a ranking

@@ -18,7 +18,7 @@ from core.text.words import WORD, fold, stem
 _EVERYDAY = 4  # on the Zipf scale; such a word means what it says
 _SHORTEST = 4  # letters; fewer begin too many words
 _HALF_THE_LETTERS = 50
-_SAME_SOUND = dict(pair.split(":") for pair in "kh:h dzh:g zh:g j:g ph:f th:t ts:k c:k q:k x:ks w:v z:s".split())
+_SAME_SOUND = dict(pair.split(":") for pair in "kh:h dzh:g zh:g j:g ph:f c:k q:k x:ks w:v z:s".split())
 _SPELLING = re.compile("|".join(_SAME_SOUND))
 
 
@@ -55,6 +55,6 @@ class Vocabulary:
 
 
 def _sound(word: str) -> str:
-    """The consonants, each once: vowels are what spelling by ear gets wrong."""
-    consonants = re.sub("[aeiouy']", "", _SPELLING.sub(lambda found: _SAME_SOUND[found[0]], anyascii(word).lower()))
+    """The consonants, each once: vowels and a silent h are what spelling by ear gets wrong."""
+    consonants = re.sub("[aeiouyh']", "", _SPELLING.sub(lambda found: _SAME_SOUND[found[0]], anyascii(word).lower()))
     return re.sub(r"(.)\1+", r"\1", consonants)

@@ -27,7 +27,7 @@ def run_cases(given: Path | None, paths: list[Path], restricted: bool) -> float:
         for correction in bot.corrections.live.values() if with_corrections else ():
             results += scoring.run_cases(bot.assistant, cases_of(correction), scopes | {correction.scope})
         for correction in bot.corrections.outdated if with_corrections else ():
-            tell(f"Not run, since its source has changed: the correction of {correction.question!r}")
+            tell(f"Not run, since its source has changed: the correction of {correction.question or correction.id!r}")
         stories = [story for path in story_files for story in run_stories(bot.assistant, path, scopes)]
         bot.database.close()
     total = len(results) + len(stories)

@@ -43,6 +43,7 @@ class Answerers:
         return replace(
             analyse(asked, language, scopes),
             about_own_case=turn.part.needs.own_case >= self.least,
+            written=text,
             background=background,
             thread=tuple(thread),
             near=last.source if last and thread else None,

@@ -22,7 +22,7 @@ class CorrectionAnswerer:
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         if not self._corrections.live:
             return []
-        asked = with_context(question.text, unsaid(question.text, question.thread))
+        asked = with_context(question.written or question.text, unsaid(question.text, question.thread))
         correction, chance = self._corrections.matching(asked, question.scopes)
         if not (correction and (text := correction.answer)) or text in question.rejected:
             return []
