@@ -1,27 +1,50 @@
 """What a task is made of: wordings, typed parameters, and a solver that explains itself."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol, Self
+
+from core.text import packs
 
 NUMBER = r"-?\d+(?:,\d{3})*(?:[.,]\d+)?"
+INTO = packs.entries("solver.into")[0].partition("|")[0]  # every language's words are looked for, so any one serves
 _LONGEST_NUMBER = 60
 
 
+class Say(Protocol):
+    language: str
+
+    def __call__(self, key: str, /, **values: object) -> str: ...
+
+
 class Words:
-    """A sentence in English and in Russian. Calling it fills its blanks."""
+    """A line that is the same in every language, such as a formula. Calling it fills its blanks."""
 
-    def __init__(self, english: str, russian: str = "", **values: object) -> None:
-        self._english, self._russian, self._values = english, russian or english, values
+    def __init__(self, text: str, **values: object) -> None:
+        self._text, self._values = text, values
 
-    def __call__(self, **values: object) -> "Words":
-        return Words(self._english, self._russian, **values)
+    def __call__(self, **values: object) -> Self:
+        return type(self)(self._text, **values)
 
-    def in_(self, language: str) -> str:
-        text = self._russian if language == "ru" else self._english
-        return text.format(**self._values) if self._values else text
+    def in_(self, say: Say) -> str:
+        return self._text.format(**self._filled(say)) if self._values else self._text
+
+    def _filled(self, say: Say) -> dict[str, object]:
+        return {name: value.in_(say) if isinstance(value, Words) else value for name, value in self._values.items()}
+
+
+class Message(Words):
+    """A sentence of the language packs, by its key."""
+
+    def in_(self, say: Say) -> str:
+        return say(self._text, **self._filled(say))
+
+
+def said(name: str) -> str:
+    """A pattern for what any language's solver.toml has under this name."""
+    return f"(?:{packs.pattern(f'solver.{name}').pattern})"
 
 
 class UnsolvableError(Exception):
@@ -29,7 +52,7 @@ class UnsolvableError(Exception):
         self.reason = reason
 
 
-TOO_LARGE = Words("That is too large for me: the limit is {limit}.", "Это слишком много для меня: предел — {limit}.")
+TOO_LARGE = Message("task_too_large")
 
 
 @dataclass(frozen=True)
@@ -43,7 +66,7 @@ class Parameter:
 @dataclass(frozen=True)
 class Solution:
     value: str | Words
-    steps: list[Words] = field(default_factory=list)
+    steps: Sequence[Words] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +80,10 @@ class Task:
 def ungrouped(text: str) -> str:
     """1 000 is one number."""
     return re.sub(r"(?<=\d)[ \u00a0\u202f](?=\d{3}(?!\d))", "", text)
+
+
+def latin(text: str) -> str:
+    return text.upper().translate(str.maketrans(packs.table("solver.lookalikes")))
 
 
 def exact(written: str) -> Fraction:

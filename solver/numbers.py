@@ -4,25 +4,21 @@ import math
 import operator
 from fractions import Fraction
 
+from core.text import packs
 from solver.expressions import Grammar
-from solver.frame import TOO_LARGE, UnsolvableError, Words
+from solver.frame import TOO_LARGE, Message, UnsolvableError
 
 _MOST_DIGITS = 100
-_SPELLINGS = {
-    **dict.fromkeys(("plus", "плюс"), "+"),
-    **dict.fromkeys(("minus", "минус", "−", "–"), "-"),
-    **dict.fromkeys(("times", "multiplied by", "умножить на", "×", "·"), "*"),
-    **dict.fromkeys(("divided by", "разделить на", "поделить на", "делить на", "÷"), "/"),
-    **dict.fromkeys(("**", "to the power of", "в степени"), "^"),
-    **dict.fromkeys(("sqrt", "square root of", "корень из"), "√"),
-}
+_SPELLINGS = {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "**": "^"} | packs.table("solver.operators")
 _BINARY = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
 _FIGURE = r"\d+(?:,\d{3})*(?:[.,]\d+)?"
-ARITHMETIC = Grammar(_FIGURE, _BINARY, {"-": 3, "√": 5}, _SPELLINGS | {"x": "*", "х": "*"}, "^", "*")
+ARITHMETIC = Grammar(
+    _FIGURE, _BINARY, {"-": 3, "√": 5}, _SPELLINGS | dict.fromkeys(packs.listed("solver.times_signs"), "*"), "^", "*"
+)
 ALGEBRA = Grammar(rf"{_FIGURE}|[a-z](?![a-z])", _BINARY | {"=": 0}, {"-": 3}, _SPELLINGS, "^", "*")
 
-UNDEFINED = Words("That has no value: nothing can be divided by zero.", "Это не определено: на ноль делить нельзя.")
-_NOT_REAL = Words("That has no value among real numbers.", "Среди действительных чисел значения нет.")
+UNDEFINED = Message("task_undefined")
+_NOT_REAL = Message("task_not_real")
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
 
 

@@ -1,46 +1,31 @@
 import re
 import string
 
-from solver.frame import TOO_LARGE, Parameter, Solution, Task, UnsolvableError, Words
+from core.text import packs
+from solver.frame import INTO, TOO_LARGE, Message, Parameter, Solution, Task, UnsolvableError, latin, said
 
-_NAMES = {
-    "binary|двоичн\\w+": 2,
-    "ternary|троичн\\w+": 3,
-    "octal|восьмеричн\\w+": 8,
-    "decimal|denary|десятичн\\w+": 10,
-    "hex(?:adecimal)?|шестнадцатеричн\\w+": 16,
-}
-_BASE = rf"(?:{'|'.join(_NAMES)}|(?:base[ -]?|основани\w+ )\d\d?)\b"
-_TARGET = re.compile(
-    rf"\b(?:to|into|in|as|в) (?:систем\w+ с )?({_BASE})(?!.*\b(?:to|into|in|as|в) {_BASE})", re.IGNORECASE
-)
+_NAMES = packs.named_patterns("solver.bases")
+_BASE = rf"(?:{'|'.join(name.pattern for name in _NAMES.values())}|{said('base')}\d\d?)\b"
+_TARGET = re.compile(rf"\b{said('into')} ({_BASE})(?!.*\b{said('into')} {_BASE})", re.IGNORECASE)
 _DIGITS, _MOST_DIGITS = string.digits + string.ascii_uppercase, 64
-_WEIGHTS = Words(
-    "Each digit counts a power of {base}: {terms} = {value}", "Каждая цифра — степень числа {base}: {terms} = {value}"
-)
-_DIVISION = Words("{value} ÷ {base} = {quotient}, remainder {digit}", "{value} ÷ {base} = {quotient}, остаток {digit}")
-_UPWARDS = Words("Read the remainders from the bottom up.", "Читаем остатки снизу вверх.")
-_LATIN = str.maketrans("АВСЕ", "ABCE")
-_FROM_WHICH = Words(
-    "Say which base it is in, as in “convert binary {number} to decimal”.",
-    "Укажите исходную систему, например: «переведи {number} из двоичной в десятичную».",
-)
-_NO_SUCH = Words("{number} is not a number in base {base}.", "{number} — не число в системе с основанием {base}.")
+_WEIGHTS = Message("task_bases_weights")
+_DIVISION = Message("task_bases_division")
+_UPWARDS = Message("task_bases_upwards")
+_FROM_WHICH = Message("task_bases_from_which")
+_NO_SUCH = Message("task_bases_no_such")
 
 
 def _base(name: str) -> int:
-    return next((base for pattern, base in _NAMES.items() if re.fullmatch(pattern, name, re.IGNORECASE)), 0) or int(
+    return next((int(base) for base, pattern in _NAMES.items() if pattern.fullmatch(name)), 0) or int(
         re.sub(r"\D", "", name)
     )
 
 
 def _number(text: str) -> tuple[str, int] | None:
-    rest = re.sub(
-        r"\b(?=\w*\d)[\dА-Еа-еСсA-Fa-f]+\b", lambda found: found[0].upper().translate(_LATIN), _TARGET.sub("", text)
-    )
+    rest = re.sub(r"\b(?=\w*\d)\w+\b", lambda found: latin(found[0]), _TARGET.sub("", text))
     named = re.search(_BASE, rest, re.IGNORECASE)
     found = re.search(
-        r"\b(?:0([xbo]))?((?=[a-z]*\d)[\da-z]+|(?!add|be|face|a\b)[a-f]+)\b",
+        rf"\b(?:0([xbo]))?((?=[a-z]*\d)[\da-z]+|(?!{said('not_a_number')})[a-f]+)\b",
         re.sub(_BASE, "", rest, flags=re.IGNORECASE),
         re.IGNORECASE,
     )
@@ -72,15 +57,15 @@ def _solve(number: tuple[str, int], into: int) -> Solution:
 
 
 TASK = Task(
-    rf"(?:convert|переве\w+|перевод|запиши).*{_BASE}|^\W*(?:what(?:'?s| is) |write )?(?:{_BASE} )?\w+ (?:(?:in "
-    rf"|from )?{_BASE} )?(?:to|in|в) {_BASE}\W*$",
+    rf"^(?!.*\d/\d)(?:.*{said('convert')}.*{_BASE}"
+    rf"|\W*{said('asks_for_a_base')}?(?:{_BASE} )?\w+ (?:(?:{said('from')} )?{_BASE} )?{said('into')} {_BASE}\W*$)",
     [
-        Parameter("number", _number, Words("Which whole number?", "Какое целое число?")),
+        Parameter("number", _number, Message("task_which_number")),
         Parameter(
             "into",
             lambda text: (found := _TARGET.search(text)) and _base(found[1]),
-            Words("Into which base? For example: decimal, or base 3.", "В какую систему? Например: десятичную."),
-            "to",
+            Message("task_which_base"),
+            INTO,
         ),
     ],
     _solve,

@@ -5,41 +5,30 @@ from fractions import Fraction
 from typing import Any
 
 from solver.expressions import Node
-from solver.frame import Parameter, Solution, Task, UnsolvableError, Words, exact
+from solver.frame import Message, Parameter, Solution, Task, UnsolvableError, Words, exact, latin, said
 from solver.numbers import ALGEBRA, UNDEFINED, apply
 
-_ASKING = (
-    r"\bsolve\b|\bfind [a-z]\b|\broots? of\b|how many solutions|what is [a-z] (?:if|when|in)|\bреши\w*"
-    r"|найди\w* (?:корни|[a-z]\b)"
-)
-_AROUND = (
-    rf"^.*?(?:{_ASKING})(?: (?:an?|the|this|quadratic|linear|equation|for [a-z]|if|does|квадратное|линейное"
-    rf"|уравнени\w+)\b(?! ?[-+*/=^]))*[:,]?| for [a-z]\W*$|\bhave\b|[?. ]*$"
-)
+_ASKING = said("asks_to_solve")
+_AROUND = rf"^.*?{_ASKING}(?: {said('before_an_equation')}\b(?! ?[-+*/=^]))*[:,]?|{said('after_a_formula')}|[?. ]*$"
 _HIGHEST_POWER = 4  # on the way; what is left must be at most a square
-_BEYOND = Words(
-    "I can solve only linear and quadratic equations in one unknown.",
-    "Я решаю только линейные и квадратные уравнения с одной неизвестной.",
-)
-_GATHER = Words("Move everything to the left: {left} = 0", "Переносим всё влево: {left} = 0")
-_DISCRIMINANT = Words(
-    "The discriminant is b² - 4ac = ({b})² - 4·({a})·({c}) = {d}",
-    "Дискриминант: b² - 4ac = ({b})² - 4·({a})·({c}) = {d}",
-)
+_BEYOND = Message("task_equations_beyond")
+_GATHER = Message("task_equations_gather")
+_DISCRIMINANT = Message("task_equations_discriminant")
 _NONE, _ANY = (
-    Words("There is no real solution.", "Действительных решений нет."),
-    Words("Every number is a solution.", "Подходит любое число."),
+    Message("task_no_roots"),
+    Message("task_every_root"),
 )
 
 
 def _equation(text: str) -> Node | None:
-    written = re.sub(_AROUND, "", text, flags=re.IGNORECASE).lower().replace("²", "^2").replace("х", "x")
+    written = re.sub(_AROUND, "", text, flags=re.IGNORECASE).replace("²", "^2")
+    written = re.sub(r"(?<![^\W\d])[^\W\d](?![^\W\d])", lambda letter: latin(letter[0]), written).lower()
     tree = ALGEBRA.parse(written)
     return tree if tree and [node.symbol for node in tree.walk()].count("=") == 1 and tree.symbol == "=" else None
 
 
 def _is_about_one(text: str) -> bool | None:
-    return bool(re.search(r"=|equation|уравнени", text, re.IGNORECASE)) or None
+    return bool(re.search(f"=|{said('equation')}", text, re.IGNORECASE)) or None
 
 
 def _solve(equation: Node, _asked: bool) -> Solution:
@@ -53,7 +42,7 @@ def _solve(equation: Node, _asked: bool) -> Solution:
     if polynomial.degree() > 2:
         raise UnsolvableError(_BEYOND)
     a, b, c = [0, 0, *polynomial.all_coeffs()][-3:]
-    steps = [_GATHER(left=_written(polynomial.as_expr()))]
+    steps: list[Words] = [_GATHER(left=_written(polynomial.as_expr()))]
     if a:
         steps += [_DISCRIMINANT(a=a, b=b, c=c, d=b * b - 4 * a * c), Words(f"{unknown} = (-b ± √D) / 2a")]
         roots = (
@@ -108,7 +97,7 @@ TASK = Task(
         Parameter(
             "equation",
             _equation,
-            Words("Which equation? For example: 2x + 3 = 11", "Какое уравнение? Например: 2x + 3 = 11"),
+            Message("task_which_equation"),
         ),
         Parameter("_asked", _is_about_one),
     ],

@@ -2,34 +2,30 @@
 
 import re
 
+from core.text import packs
 from solver.expressions import Grammar, Node
-from solver.frame import TOO_LARGE, Parameter, Solution, Task, UnsolvableError, Words
+from solver.frame import TOO_LARGE, Message, Parameter, Solution, Task, UnsolvableError, Words, said
 
 _LOGIC = Grammar(
     r"[a-z]\d{0,2}(?![a-z])|[01]",
     {"=": 0, "↔": 1, "→": 2, "∨": 3, "⊕": 3, "∧": 4},
     {"¬": 5},
     {
-        **dict.fromkeys(("&", "&&", "and", "и", "*", "/\\"), "∧"),
-        **dict.fromkeys(("|", "||", "or", "или", "+", "\\/"), "∨"),
-        **dict.fromkeys(("!", "~", "not", "не"), "¬"),
-        **dict.fromkeys(("->", "=>", "implies"), "→"),
-        **dict.fromkeys(("<->", "<=>", "==", "≡", "iff"), "↔"),
-        "xor": "⊕",
+        **dict.fromkeys(("&", "&&", "*", "/\\"), "∧"),
+        **dict.fromkeys(("|", "||", "+", "\\/"), "∨"),
+        **dict.fromkeys(("!", "~"), "¬"),
+        **dict.fromkeys(("->", "=>"), "→"),
+        **dict.fromkeys(("<->", "<=>", "==", "≡"), "↔"),
+        **packs.table("solver.connectives"),
     },
     "→",
 )
-_TABLE, _COUNT = r"truth table|таблиц\w+ истинности", r"how many solutions|number of solutions|сколько (?:\w+ )?решений"
-_AROUND = (
-    rf"^.*?(?:{_TABLE}|{_COUNT})(?: (?:for|of|does|do|has|are there|to|the|logical|equation|для|имеет|у|логическ\w+"
-    rf"|уравнени\w+|выражени\w+)\b)*:?|\bhave\b|[?. ]*$"
-)
+_TABLE, _COUNT = said("truth_table"), said("solutions")
+_AROUND = rf"^.*?(?:{_TABLE}|{_COUNT})(?: {said('before_a_formula')}\b)*:?|{said('after_a_formula')}|[?. ]*$"
+_CONNECTIVE = rf"\b{packs.any_of(packs.table('solver.connectives'))}\b"
 _MOST_VARIABLES, _MOST_IN_A_TABLE = 16, 5
-_ROWS = Words(
-    "There are {count} variables, so 2^{count} = {rows} combinations.",
-    "Переменных: {count}, значит наборов 2^{count} = {rows}.",
-)
-_TRUE_IN = Words("{part} is true in {count} of them.", "{part} истинно на {count} из них.")
+_ROWS = Message("task_logic_rows")
+_TRUE_IN = Message("task_logic_true_in")
 
 
 def _formula(text: str) -> Node | None:
@@ -38,13 +34,10 @@ def _formula(text: str) -> Node | None:
 
 def _wants_table(text: str) -> bool | None:
     """With no logical sign, "how many solutions" is about algebra or something else."""
-    return (
-        True
-        if re.search(_TABLE, text, re.IGNORECASE)
-        else False
-        if re.search(r"[&|∧∨→¬!~≡]|->|\b(?:and|x?or|not)\b.*=|logic|логич", text)
-        else None
-    )
+    if re.search(_TABLE, text, re.IGNORECASE):
+        return True
+    is_in_words = re.search(_CONNECTIVE, text, re.IGNORECASE) and _formula(text)
+    return False if is_in_words or re.search(rf"[&|∧∨→¬!~≡]|->|{said('logical')}", text) else None
 
 
 def _solve(formula: Node, table: bool) -> Solution:
@@ -76,7 +69,7 @@ TASK = Task(
         Parameter(
             "formula",
             _formula,
-            Words("Which formula? For example: (a -> b) & !c", "Какая формула? Например: (a -> b) & !c"),
+            Message("task_which_formula"),
         ),
         Parameter("table", _wants_table),
     ],

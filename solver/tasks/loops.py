@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from core.text import packs
 from solver.expressions import Grammar, Node
-from solver.frame import TOO_LARGE, Parameter, Solution, Task, UnsolvableError, Words
+from solver.frame import TOO_LARGE, Message, Parameter, Solution, Task, UnsolvableError, said
 
 _OPERATIONS = {
     "or": lambda a, b: a or b, "and": lambda a, b: a and b, "<": operator.lt, "<=": operator.le, ">": operator.gt,
@@ -17,26 +18,21 @@ _INTEGERS = Grammar(
     r"\d{1,18}|[a-z]\w*",
     dict(zip(_OPERATIONS, (0, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4), strict=True)),
     {"-": 5},
-    {"==": "=", "<>": "!=", "//": "div", "%": "mod", "и": "and", "или": "or"},
+    {"==": "=", "<>": "!=", "//": "div", "%": "mod"} | packs.table("solver.program_operators"),
 )
 _ASSIGNMENT = re.compile(r"([a-z]\w*) ?([-+*]?):?= ?(.+)")
-_WHILE = re.compile(r"(?:нц )?(?:while|пока) (.+)")
-_FOR = re.compile(r"(?:нц )?(?:for|для) (\w+) ?(?:in range\((?:(.+),)?(.+)\)|(?::?=|from|от) ?(.+) (?:to|до) (.+))")
-_PRINT = re.compile(r"(?:print|writeln|write|output|вывод) ?(.+)")
-_END = re.compile(r"end(?: ?while| ?for)?\.?|кц|\}")
+_WHILE = re.compile(rf"{said('while')} (.+)")
+_FOR = re.compile(
+    rf"{said('for')} (\w+) ?(?:in range\((?:(.+),)?(.+)\)|(?::?=|{said('for_from')}) ?(.+) {said('for_to')} (.+))"
+)
+_PRINT, _END = re.compile(rf"{said('print')} ?(.+)"), re.compile(rf"{said('end')}|\}}")
 _MOST_ROUNDS, _LARGEST = 1000, 10**18
 _START, _ROUND = (
-    Words("At the start: {values}", "В начале: {values}"),
-    Words("After round {number}: {values}", "После шага {number}: {values}"),
+    Message("task_loop_start"),
+    Message("task_loop_round"),
 )
-_CANNOT = Words(
-    "I can trace assignments of whole numbers and one while or for loop, but not “{line}”.",
-    "Я разбираю целочисленные присваивания и один цикл «пока» или «для», но не «{line}».",
-)
-_ENDLESS = Words(
-    "The loop has not ended after {limit} rounds, which is my limit.",
-    "Цикл не закончился за {limit} шагов, а это мой предел.",
-)
+_CANNOT = Message("task_loops_cannot")
+_ENDLESS = Message("task_loops_endless")
 
 
 @dataclass
@@ -126,9 +122,9 @@ def _listed(values: dict[str, int]) -> str:
 
 
 TASK = Task(
-    r"\btrace (?:\w+ )?(?:loop|program|code)|=[^=]+\b(?:while|for \w+ ?(?:in range|:?=|from)|пока"
-    r"|для \w+ от)\b[^=]*[<>=(\d][\s\S]*=",
-    [Parameter("program", _program, Words("Please send the program.", "Пришлите программу."))],
+    rf"{said('trace')}|=[^=]+\b(?:{said('while')}|{said('for')} \w+ ?(?:in range|:?=|{said('for_from')}))\b"
+    r"[^=]*[<>=(\d][\s\S]*=",
+    [Parameter("program", _program, Message("task_which_program"))],
     _solve,
     order=0,
 )

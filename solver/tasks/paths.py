@@ -5,30 +5,23 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
-from solver.frame import TOO_LARGE, Parameter, Solution, Task, UnsolvableError, Words, exact, shown
+from core.text import packs
+from solver.frame import TOO_LARGE, Message, Parameter, Solution, Task, UnsolvableError, exact, said, shown
 
-_EDGE = re.compile(r"\b(?:([^\W\d]+) ?(->|[-–—]) ?([^\W\d]+)|([A-ZА-Я])([A-ZА-Я])) ?[:=]? ?(\d+(?:\.\d+)?)")
-_ENDS = re.compile(
-    r"\b(?:from|between|из|от|между)(?: пункт\w+)? (\w+) (?:to|and|в|до|и)(?: пункт\w*)? (\w+)", re.IGNORECASE
-)
-_AVOIDING = re.compile(
-    r"\b(?:avoiding|without|not (?:via|through)|минуя|в обход|не (?:проходящ\w+ )?через) (?:пункт\w* )?(\w+)",
-    re.IGNORECASE,
-)
-_VIA = re.compile(r"(?<!not )(?<!не )(?<!не проходящий )\b(?:via|through|через) ", re.IGNORECASE)
-_NO_STOPS = Words(
-    "I can't plan a stop on the way. Ask for each leg.", "Я не учитываю остановки. Спросите о каждом отрезке."
-)
+_EDGE = re.compile(r"\b(?:([^\W\d]+) ?(->|[-–—]) ?([^\W\d]+)|([^\W\d])([^\W\d])) ?[:=]? ?(\d+(?:\.\d+)?)")
+_ENDS = re.compile(rf"\b{said('path_from')} (\w+) {said('path_to')} (\w+)", re.IGNORECASE)
+_AVOIDING, _VIA = re.compile(rf"\b{said('avoiding')} (\w+)", re.IGNORECASE), packs.pattern("solver.via")
+_NO_STOPS = Message("task_paths_no_stops")
 _MOST_PLACES = 50
-_REACHED = Words("{place} is {distance} away, by {route}", "До {place}: {distance}, путь {route}")
-_NO_WAY = Words("There is no way from {start} to {end}.", "Пути из {start} в {end} нет.")
+_REACHED = Message("task_paths_reached")
+_NO_WAY = Message("task_paths_no_way")
 
 Roads = dict[str, dict[str, Fraction]]
 
 
 def _roads(text: str) -> Roads | None:
     roads: Roads = defaultdict(dict)
-    for found in _EDGE.finditer(text):
+    for found in (found for found in _EDGE.finditer(text) if found[1] or (found[4] + found[5]).isupper()):
         start, end, length = (found[1] or found[4]).upper(), (found[3] or found[5]).upper(), exact(found[6])
         for one, other in [(start, end), (end, start)][: 1 if found[2] == "->" else 2]:
             roads[one][other] = min(length, roads[one].get(other, length))
@@ -61,7 +54,7 @@ def _open_roads(text: str) -> Roads | None:
 
 def _is_abstract(text: str) -> bool | None:
     """ "The shortest route to your shop" is no exercise."""
-    return bool(_roads(text) or re.search(r"\b[A-Z] (?:to|and|в|до|и) [A-Z]\b|table|graph|таблиц|граф", text)) or None
+    return bool(_roads(text) or re.search(rf"\b[A-Z] {said('path_to')} [A-Z]\b|{said('a_map')}", text)) or None
 
 
 def _solve(roads: Roads, ends: tuple[str, str], _abstract: bool) -> Solution:
@@ -82,21 +75,18 @@ def _solve(roads: Roads, ends: tuple[str, str], _abstract: bool) -> Solution:
 
 
 TASK = Task(
-    r"shortest (?:path|route|way|distance)|кратчайш",
+    said("shortest"),
     [
         Parameter(
             "roads",
             _open_roads,
-            Words(
-                "What are the distances? For example: A-B 3, B-C 4, A-C 9",
-                "Какие расстояния? Например: A-B 3, B-C 4, A-C 9",
-            ),
+            Message("task_which_distances"),
             ":",
         ),
         Parameter(
             "ends",
             lambda text: (found := _ENDS.search(text)) and found.groups(),
-            Words("From where to where? For example: from A to C", "Откуда и куда? Например: из A в C"),
+            Message("task_which_ends"),
         ),
         Parameter("_abstract", _is_abstract),
     ],

@@ -1,39 +1,34 @@
 import re
 from fractions import Fraction
 
-from solver.frame import NUMBER, Parameter, Solution, Task, UnsolvableError, Words, exact, shown, ungrouped
+from core.text import packs
+from solver.frame import (
+    NUMBER,
+    Message,
+    Parameter,
+    Solution,
+    Task,
+    UnsolvableError,
+    Words,
+    exact,
+    said,
+    shown,
+    ungrouped,
+)
 from solver.numbers import UNDEFINED
 
-_AMOUNT = rf"[£$€₽]?(?P<whole>{NUMBER})(?: ?(?:[£$€₽]|pounds?|quid|dollars?|euros?|руб\w*))?"
-_RATE = rf"(?P<rate>{NUMBER}) ?(?:%|per ?cent|процент\w*)(?: (?:vat|tax|tip|discount|ндс))?"
-_OPENING = (
-    r"^\W*(?:(?:can you |please )?(?:what(?:'?s| is)|how much is|calculate|work out|сколько(?: будет)?|посчитай\w*"
-    r"|найди\w*) )?(?:an? )?"
-)
+_BLANKS = {
+    "amount": rf"[£$€₽]?(?P<whole>{NUMBER})(?: ?(?:[£$€₽]|{said('money')}))?",
+    "rate": rf"(?P<rate>{NUMBER}) ?(?:%|{said('per_cent')})(?: {said('of_a_rate')})?",
+    "part": rf"(?P<rate>{NUMBER})",
+}
+_OPENING = rf"^\W*?(?:{said('polite')}?{said('asks_for_a_part')} )?"
 _FORMS = [
-    (kind, re.compile(rf"{_OPENING}{pattern}(?: please)?\W*$", re.IGNORECASE))
-    for kind, pattern in (
-        ("of", rf"{_RATE} (?:of|on|от) {_AMOUNT}"),
-        ("off", rf"{_RATE} off(?: of)? {_AMOUNT}"),
-        ("off", rf"{_AMOUNT} (?:minus|less|-|минус|со скидкой) ?{_RATE}"),
-        ("off", rf"{_AMOUNT} with (?:an? )?{_RATE}(?: off|(?<=discount))"),
-        ("added", rf"{_AMOUNT} (?:plus|\+|increased by|плюс) ?{_RATE}"),
-        ("added", rf"(?:increase|увелич\w+) {_AMOUNT} (?:by|на) {_RATE}"),
-        ("off", rf"(?:decrease|reduce|уменьш\w+) {_AMOUNT} (?:by|на) {_RATE}"),
-        ("added", rf"add {_RATE} to {_AMOUNT}"),
-        ("share", rf"(?:what )?(?:percent(?:age)?|%) (?:is|of) (?P<rate>{NUMBER}) (?:out )?of {_AMOUNT}"),
-        ("share", rf"what percent(?:age)? of {_AMOUNT} is (?P<rate>{NUMBER})"),
-        (
-            "share",
-            rf"(?P<rate>{NUMBER}) (?:is what percent(?:age)? of"
-            rf"|out of(?=.*percent)) {_AMOUNT}(?: as a percent(?:age)?)?",
-        ),
-        ("share", rf"процентов (?:составля\w+ )?(?P<rate>{NUMBER}) (?:от|из) {_AMOUNT}"),
-    )
+    (kind, re.compile(rf"{_OPENING}{form.pattern}(?: {said('please')})?\W*$", re.IGNORECASE))
+    for kind in ("of", "off", "added", "share")
+    for form in packs.patterns(f"solver.part_{kind}", **_BLANKS)
 ]
-_PART = Words(
-    "{rate}% of {whole} is {whole} × {rate} / 100 = {part}", "{rate}% от {whole}: {whole} × {rate} / 100 = {part}"
-)
+_PART = Message("task_percentages_part")
 
 
 def _terms(text: str) -> tuple[str, Fraction, Fraction] | None:
@@ -59,4 +54,4 @@ def _solve(terms: tuple[str, Fraction, Fraction]) -> Solution:
     )
 
 
-TASK = Task(r"%|per ?cent|процент", [Parameter("terms", _terms)], _solve)
+TASK = Task(f"%|{said('per_cent')}", [Parameter("terms", _terms)], _solve)

@@ -1,28 +1,22 @@
 import re
 
+from core.text import packs
 from solver.expressions import Grammar, Node
-from solver.frame import Parameter, Solution, Task, Words
+from solver.frame import Message, Parameter, Solution, Task, said
 
 _SET = r"\{[^{}]*\}"
 _SETS = Grammar(
     _SET,
     {"∪": 1, "\\": 1, "△": 1, "∩": 2},
     {},
-    {"union": "∪", "u": "∪", "|": "∪", "intersect": "∩", "&": "∩", "-": "\\", "minus": "\\", "∖": "\\"},
+    {"|": "∪", "&": "∩", "-": "\\", "∖": "\\"} | packs.table("solver.set_operators"),
 )
-_NAMED = {
-    r"symmetric|симметрич": "△",
-    r"union of|объединени": "∪",
-    r"intersection|пересечени": "∩",
-    r"difference|разност": "\\",
-}
+_NAMED = packs.named_patterns("solver.set_operations")
 _MEANINGS = {
-    "∪": Words("{left} ∪ {right}: what is in either = {result}", "{left} ∪ {right}: есть хотя бы в одном = {result}"),
-    "∩": Words("{left} ∩ {right}: what is in both = {result}", "{left} ∩ {right}: есть в обоих = {result}"),
-    "\\": Words(
-        "{left} \\ {right}: what is only in the first = {result}", "{left} \\ {right}: есть только в первом = {result}"
-    ),
-    "△": Words("{left} △ {right}: what is in just one = {result}", "{left} △ {right}: есть ровно в одном = {result}"),
+    "∪": Message("task_union"),
+    "∩": Message("task_intersection"),
+    "\\": Message("task_difference"),
+    "△": Message("task_symmetric_difference"),
 }
 
 
@@ -30,7 +24,7 @@ def _formula(text: str) -> Node | None:
     definition = rf"\b([A-Z]) ?= ?({_SET})"
     defined, rest = dict(re.findall(definition, text)), re.sub(definition, "", text)
     rest = re.sub(r"\b[A-Z]\b(?![^{]*\})", lambda name: defined.get(name[0], name[0]), rest)
-    if operator := next((sign for words, sign in _NAMED.items() if re.search(words, rest, re.IGNORECASE)), None):
+    if operator := next((sign for sign, words in _NAMED.items() if words.search(rest)), None):
         rest = operator.join(re.findall(_SET, rest) or defined.values())
     written = re.search(r"[({].*[)}]", rest)
     tree = _SETS.parse(written[0]) if written else None
@@ -55,12 +49,12 @@ def _shown(items: set[str]) -> str:
 
 
 TASK = Task(
-    rf"{_SET}[^{{}}]*{_SET}|(?:union|intersection) of (?:two )?sets|(?:объединение|пересечение) множеств",
+    rf"{_SET}[^{{}}]*{_SET}|{said('of_sets')}",
     [
         Parameter(
             "formula",
             _formula,
-            Words("Which sets? For example: {1, 2} and {2, 3}", "Какие множества? Например: {1, 2} и {2, 3}"),
+            Message("task_which_sets"),
         )
     ],
     _solve,

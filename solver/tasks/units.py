@@ -1,69 +1,148 @@
+"""Conversions and sums of amounts, which may mix units: 5 ft 10 in, 2 kg + 500 g, 180 cm in feet and inches."""
+
 import re
 from fractions import Fraction
 
+from core.text import packs
 from core.text.units import convert, unit_named
-from solver.frame import NUMBER, Parameter, Solution, Task, UnsolvableError, Words, exact, shown, ungrouped
+from solver.frame import (
+    INTO,
+    NUMBER,
+    Message,
+    Parameter,
+    Say,
+    Solution,
+    Task,
+    UnsolvableError,
+    Words,
+    exact,
+    said,
+    shown,
+    ungrouped,
+)
+from solver.numbers import apply
+from solver.written_fractions import in_figures
 
-_UNIT = r"(?:degrees? |градус\w+ (?:по )?|°)?([^\W\d]+)"
-_OPENING = (
-    r"^\W*(?:(?:can you |please |how (?:do i|to) |как )?(?:convert|what(?:'?s| is)|how much is|переве\w+"
-    r"|сколько будет) )?"
-)
-_GIVEN = re.compile(
-    rf"{_OPENING}({NUMBER}) ?{_UNIT}(?: (?:to|in|into|as|в|во) {_UNIT})?(?: please)?\W*$", re.IGNORECASE
-)
-_HOW_MANY = re.compile(
-    rf"^\W*(?:how many|сколько) {_UNIT} (?:are there in|are in|is in|in|is|are|make|в) (?:({NUMBER}) ?|an? |one "
-    rf"|одно\w+ )?{_UNIT}\W*$",
+_SIGNS = {word: sign for word, sign in packs.table("solver.operators").items() if sign in "+-"} | {"+": "+", "-": "-"}
+_UNIT = rf"(?:{said('degrees')}|°)?(?:[^\W\d]+|['\"])"
+_FIGURE = rf"(?:\d+ )?\d+/\d+|{NUMBER}"
+_TERM = re.compile(
+    rf" ?(?:(?P<sign>{packs.any_of(map(re.escape, _SIGNS))}) ?|{said('and')} |, )??"
+    rf"(?P<figure>{_FIGURE}) ?(?P<unit>{_UNIT})",
     re.IGNORECASE,
 )
-_FACTOR = Words("1 {unit} = {factor} {into}")
-_SCALES = Words(
-    "The two scales start at different points: 0 {unit} = {zero} {into}",
-    "У шкал разное начало: 0 {unit} = {zero} {into}",
-)
-_UNLIKE = Words("{unit} and {into} measure different things.", "{unit} и {into} измеряют разные величины.")
+_TARGETS = rf"(?P<into>{_UNIT}(?: {said('and')} {_UNIT})?)"
+_END = rf"(?: {said('please')})?[ ?.!]*$"
+_FORMS = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        rf"{said('how_many')} {_TARGETS} {said('are_in')} (?:{said('a_single')} )?(?P<given>.+?){_END}",
+        rf"(?:{said('polite')}?{said('asks_to_convert')} )?(?P<given>-?\d.*?)(?: {said('into')} {_TARGETS})?{_END}",
+    )
+]
+_MOST_TERMS = 10
+_SCALES, _UNLIKE = Message("task_units_scales"), Message("task_units_unlike")
+_EQUALS = Words("{left} = {right}")
+
+Amounts = list[tuple[Fraction, str]]  # each with the user's word for its unit
 
 
-def _parts(text: str) -> tuple[str, str, str | None]:
+class _Amount(Words):
+    """A figure and its unit, in the form that the language gives the unit after that figure."""
+
+    def in_(self, say: Say) -> str:
+        word, figure = self._text.split()[-1], str(self._values["figure"])
+        forms = packs.table("solver.unit_forms", say.language).get(_unit(word), "").split()
+        if forms and (len(word) > 3 or word in forms):  # an abbreviation stays as the user wrote it
+            fitting = [
+                bool(one.fullmatch(figure.lstrip("-") or "1")) for one in packs.patterns("solver.plural", say.language)
+            ]
+            word = forms[min(fitting.index(True), len(forms) - 1)]
+        return f"{figure} {word}".strip()
+
+
+def _unit(word: str) -> str:
+    word = "".join(word.split()[-1:])
+    return unit_named(word) or packs.table("solver.unit_abbreviations").get(word.lower(), "")
+
+
+def _parts(text: str) -> tuple[Amounts, list[str]] | None:
     if re.search(r"[KMG]B\b", text):  # beside MB, Mb is bits
         text = re.sub(r"(?<![A-Za-z])([KMG])b\b", r"\1bit", text)
-    text = re.sub(r"\bto (?=(?:в|во|to|in|into) )", "", ungrouped(text))  # the reply to "into which unit?"
-    if found := _HOW_MANY.match(text):
-        return (found[2] or "1", found[3], found[1]) if unit_named(found[1]) else ("", "", None)
-    found = _GIVEN.match(text)
-    is_asked = found and (found[3] or re.search("convert|переве", text, re.IGNORECASE))
-    return (
-        (found[1], found[2], found[3])
-        if found and is_asked and (not found[3] or unit_named(found[3]))
-        else ("", "", None)
-    )
+    # The reply to "into which unit?" may bring its own preposition.
+    text = re.sub(rf"\b{INTO} (?={said('into')} )", "", in_figures(ungrouped(text))).strip()
+    text = re.sub(rf"(/\d+) (?:{said('of')} )?{said('a_single')} ", r"\1 ", text)  # half an hour
+    for found in filter(None, (form.match(text) for form in _FORMS)):
+        amounts = _amounts(found["given"] if re.match(r"-?\d", found["given"]) else f"1 {found['given']}")
+        targets = re.split(f" {said('and')} ", found["into"]) if found["into"] else []
+        is_a_sum = amounts[1:] and any(term["sign"] for term in _TERM.finditer(found["given"]))
+        if (
+            amounts
+            and all(map(_unit, targets))
+            and (targets or is_a_sum or re.search(said("convert"), text, re.IGNORECASE))
+        ):
+            return amounts, targets or [amounts[0][1]] * bool(is_a_sum)
+    return None
 
 
-def _amount(text: str) -> tuple[Fraction, str] | None:
-    number, unit, _ = _parts(text)
-    return (exact(number), unit) if unit_named(unit) else None
+def _amounts(text: str) -> Amounts:
+    """None at all unless the whole text is amounts. A minus holds until the next sign: 2 h - 1 h 15 min."""
+    amounts: Amounts = []
+    position, sign = 0, 1
+    while (term := _TERM.match(text, position)) and _unit(term["unit"]) and len(amounts) < _MOST_TERMS:
+        sign = sign if not term["sign"] else -1 if _SIGNS[term["sign"].lower()] == "-" else 1
+        figures = (apply("/", *map(exact, f"{part}/1".split("/")[:2])) for part in term["figure"].split())
+        amounts.append((sign * sum(figures, Fraction(0)), term["unit"]))
+        position = term.end()
+    return amounts if position == len(text) else []
 
 
-def _solve(amount: tuple[Fraction, str], into: str) -> Solution:
-    number, unit = amount
-    zero, one, result = (
-        convert(value, str(unit_named(unit)), str(unit_named(into))) for value in (0, 1, float(number))
-    )
-    if zero is None or one is None or result is None:
-        raise UnsolvableError(_UNLIKE(unit=unit, into=into))
-    factor, value = shown(round(one - zero, 10) or one), shown(float(f"{result:.6g}") if result % 1 else result)
-    steps = [_SCALES(unit=unit, into=into, zero=shown(zero)) if zero else _FACTOR(unit=unit, into=into, factor=factor)]
+def _converted(value: Fraction | float, unit: str, into: str) -> float:
+    if (result := convert(float(value), _unit(unit), _unit(into))) is None:
+        raise UnsolvableError(_UNLIKE(unit=_Amount(unit, figure=""), into=_Amount(into, figure="")))
+    return result
+
+
+def _rounded(value: float) -> str:
+    return shown(float(f"{value:.6g}") if value % 1 else value)
+
+
+def _solve(amounts: Amounts, into: list[str]) -> Solution:
+    *larger, smallest = sorted(into, key=lambda word: -_converted(1, word, into[0]))
+    steps: list[Words] = []
+    parts = [_converted(number, unit, smallest) for number, unit in amounts]
+    for (number, unit), part in zip(amounts, parts, strict=True):
+        zero, one = _converted(0, unit, smallest), _converted(1, unit, smallest)
+        factor = shown(round(one - zero, 10) or one)
+        if zero and amounts[1:]:  # temperatures on two scales do not add up
+            raise UnsolvableError(_UNLIKE(unit=_Amount(unit, figure=""), into=_Amount(smallest, figure="")))
+        if zero:
+            steps.append(_SCALES(unit=_Amount(unit, figure=0), into=_Amount(smallest, figure=shown(zero))))
+        elif one != 1:
+            steps.append(_EQUALS(left=_Amount(unit, figure=1), right=_Amount(smallest, figure=factor)))
+        if one != 1 or zero:
+            steps.append(Words(f"{shown(number)} × {factor}{f' + {shown(zero)}' * bool(zero)} = {_rounded(part)}"))
+    total = round(sum(parts), 9) or sum(parts)
+    if parts[1:]:
+        steps.append(Words(f"{' + '.join(map(_rounded, parts)).replace('+ -', '- ')} = {_rounded(total)}"))
+    if not larger:
+        return Solution(_Amount(smallest, figure=_rounded(total)), steps)
+    size = _converted(1, larger[0], smallest)
+    whole = int(round(total / size, 9))
+    rest = shown(round(abs(total - whole * size), 2))
+    steps.append(Words(f"{_rounded(total)} = {whole} × {shown(size)} + {rest}"))
     return Solution(
-        f"{value} {into}", [*steps, Words(f"{shown(number)} × {factor}{f' + {shown(zero)}' * bool(zero)} = {value}")]
+        Words("{whole} {rest}", whole=_Amount(larger[0], figure=whole), rest=_Amount(smallest, figure=rest)), steps
     )
 
 
 TASK = Task(
-    r"\d|how many|сколько",
+    rf"[\d¼-¾]|{said('how_many')}",
     [
-        Parameter("amount", _amount),
-        Parameter("into", lambda text: _parts(text)[2], Words("Into which unit?", "В какие единицы?"), "to"),
+        Parameter("amounts", lambda text: (found := _parts(text)) and found[0]),
+        Parameter(
+            "into", lambda text: ((found := _parts(text)) and found[1]) or None, Message("task_which_unit"), INTO
+        ),
     ],
     _solve,
 )
