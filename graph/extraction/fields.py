@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.models.registry import Models
-from core.text import shapes
+from core.text import packs, shapes
 from core.text.detection import language_of
 from core.text.quantities import DIGITS, NUMBER_WORDS
 from core.text.sentences import sentence_spans, split_to_fit
@@ -15,7 +15,7 @@ from graph.extraction.template import FieldSpec
 Labelled = Callable[[str, str], tuple[str, str] | None]  # a question and a text, to a value and its line
 
 _NUMBER = re.compile(rf"(?:{DIGITS})|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
-_PRICE = re.compile(rf"{shapes.MONEY.pattern}|(?:{DIGITS}) ?(?:[₽€]|руб\w*|pounds|euros?|dollars|евро)")
+_PRICE = re.compile(rf"{shapes.MONEY.pattern}|(?:{DIGITS}) ?(?:[₽€]|{packs.pattern('extraction.money').pattern})")
 _SHAPES = {"number": _NUMBER, "money": _PRICE, "date": shapes.DATE, "phone": shapes.PHONE, "email": shapes.EMAIL}
 _CHARACTERS_READ, _MOST_READINGS, _SURE_MARGIN = 900, 6, 1.0
 
@@ -45,7 +45,7 @@ def find_value(field: FieldSpec, text: str, models: Models, labelled: Labelled) 
         if typed or not shape:
             return _value(text, *(typed[0] if typed else read))
     if field.type == "money":  # "Deposit £500" says what it is
-        allowed = {*stems(field.name), *stems("asking only offers rent cost sale стоит за")}
+        allowed = {*stems(field.name), *stems(" ".join(packs.listed("extraction.before_a_price")))}
         spans = [
             span
             for span in spans

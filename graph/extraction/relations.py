@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from core.text.packs import listed, pattern
 from core.text.words import FUNCTION_WORDS, NEGATIONS, WORD, fold, stem, words
 
-_SKIPPED = set(
-    "the a an some many most its their is are was were be been has have had can will also that which who".split()
-)
-_ADVERB = re.compile(r"\w+ly|often|sometimes|always|even|just|обычно|часто|также|иногда")
-_PRONOUNS = {"it", "they", "he", "she", "он", "она", "они"}
-_PARTICIPLE = re.compile(r"\w+(?:ed|en)|made|built|sold|bought|led|held|kept|taught")
+_SKIPPED, _PRONOUNS = listed("extraction.skipped"), listed("extraction.pronouns")
+_ADVERB, _PARTICIPLE = pattern("extraction.adverb"), pattern("extraction.participle")
 _LONGEST_NAME, _SLACK = 4, 3
 
 Link = tuple[tuple[str, ...], bool]  # the stems between the two things, and whether $x comes first
@@ -64,10 +61,14 @@ def _match(said: Sequence[str], start: int, wanted: tuple[str, ...]) -> tuple[in
     rest = said[start : start + len(wanted) + 1]
     if not wanted or len(rest) < len(wanted):
         return None
-    is_verb = wanted[0] in (stem(rest[0]), stem(rest[0].removesuffix("en")), stem(rest[0].removesuffix("n")))
+    is_verb = wanted[0] in (
+        stem(rest[0].removesuffix(ending)) for ending in ("", *listed("extraction.participle_endings"))
+    )
     if not is_verb or tuple(map(stem, rest[1 : len(wanted)])) != wanted[1:]:
         return None
-    is_passive = list(rest[len(wanted) :]) == ["by"] and bool(_PARTICIPLE.fullmatch(rest[0]))
+    is_passive = "".join(rest[len(wanted) :]) in listed("extraction.before_the_agent") and bool(
+        _PARTICIPLE.fullmatch(rest[0])
+    )
     return len(wanted) + is_passive, is_passive
 
 
@@ -76,17 +77,13 @@ def _names(tokens: Sequence[str], *, commas: bool) -> Iterator[list[str]]:
     name: list[str] = []
     for token in [*tokens, "."]:
         word = fold(token)
-        if (
-            word[0].isalnum()
-            and word not in FUNCTION_WORDS
-            and word not in ("other", "such", "like", "while", "whereas")
-        ):
+        if word[0].isalnum() and word not in FUNCTION_WORDS and word not in listed("extraction.ends_a_name"):
             name.append(token)
             continue
         if name:
             yield from [name] if len(name) <= _LONGEST_NAME else []
-        if word not in ("and", "or", "и", "или", *("," * commas)) and (
-            name or word not in ("the", "a", "an", "some", "other")
+        if word not in (*listed("extraction.joins_names"), *("," * commas)) and (
+            name or word not in listed("extraction.before_a_name")
         ):
             return
         name = []

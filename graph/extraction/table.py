@@ -100,9 +100,7 @@ def _relations(texts: Sequence[Text], template: Template) -> list[list[str]]:
                 for pair in relations.pairs(sentence, relations.links(wordings), topic):
                     subject, value = (spelling.setdefault(tuple(stems(thing)), thing) for thing in pair)
                     rows.setdefault((subject, name, value), f"{text.file}: {sentence}")
-                    topic = (
-                        subject if sentence.casefold().removeprefix("the ").startswith(pair[0].casefold()) else topic
-                    )
+                    topic = subject if stems(sentence)[: len(stems(pair[0]))] == stems(pair[0]) else topic
     lines = [
         [subject, *(value * (name == column) for column in template.relations), quote]
         for (subject, name, value), quote in rows.items()

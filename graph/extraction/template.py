@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.files.yaml import Node, read_yaml
+from core.text import packs
+from core.text.detection import language_of
 from graph.teaching import check_keys
 
 TYPES = ("text", "number", "money", "date", "phone", "email", "person", "place", "organisation")
@@ -48,5 +50,8 @@ def _field(name: str, node: Node) -> FieldSpec:
     kind, question = (node["type"].text(), node["ask"].text()) if isinstance(node.value, dict) else (node.text(), "")
     if kind and kind not in TYPES:
         raise node.error(f"the types are {', '.join(TYPES)}")
-    wording = ("How many {}?" if kind == "number" else "What is the {}?") if name.isascii() else "Какой {}?"
+    language = packs.DEFAULT if name.isascii() else language_of(name) or packs.DEFAULT
+    wording = (packs.table("extraction.asks", language) or packs.table("extraction.asks"))[
+        "number" if kind == "number" else "other"
+    ]
     return FieldSpec(name, kind or "text", question or wording.format(name))
