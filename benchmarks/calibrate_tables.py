@@ -2,24 +2,26 @@
 
 import argparse
 import re
-import time
-from dataclasses import dataclass
+import shelve
+import tempfile
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.peers import rows
 from core import calibration
-from core.calibration import save
 from core.files.formats import read_file
 from core.models.registry import Models
 from core.settings import Settings
 from core.text.detection import language_of
-from graph.confidence import CONFIDENCE, doubts, is_complete
+from generation.catalogue import Catalogue, own_messages
+from graph.answerer import candidate_of
+from graph.confidence import ALONE, JUDGED, decided, doubts, is_complete, weighed
 from graph.graph import Graph
+from graph.judging import judging_with
 from graph.loading.filed import Filed
 from graph.parsing.draft import RANKING
 from graph.teaching import Teaching
@@ -27,6 +29,7 @@ from graph.wording import short_answer
 from nlu.question import analyse
 
 BOTS = sorted(Path(__file__).with_name("table_bots").iterdir())
+ENGLISH = Catalogue(own_messages())
 # How much one case counts. Realistic bots come first; Wikipedia's tables are asked about in words that they lack.
 PUBLIC_SETS = {"geoquery": 0.5, "webquestions-countries": 0.5, "wikitablequestions": 0.35}
 # What each signal is worth before any data. Fitting stays near these, so rare signals keep a sensible weight.
@@ -43,11 +46,11 @@ totals .5, summed_unasked -.3, difference 1, yes_no .8, bare_yes_no -.4, whole_r
 operation_ignored -2, total_ignored -.4, number_hinted 0, number_ignored -1, padding -.05, value_ignored -1.5,
 column_ignored -1.2, verb_unplaced -.2, unplaced -.5, unconditional -.2, central .3, in_document 0, nested -.5,
 nested_inside -.4, empty -.8, denied -.1, several -.3, several_figures -.3, one_row_totalled -.3, counted_one -.2,
-tied -.6,
-padding_fits .5, foreign_output -.2, constant_output -.5, not_as_asked -1, guessed_output -.3, overdetermined -.8,
-counts_one_row -1,
-as_unit .5, denial_gap -.5, rows_renamed -.1, year_ignored -1, range_echo -1, yes_no_unasked -.2,
-most_of_dates -1
+tied -.6, padding_fits .5, foreign_output -.2, constant_output -.5, not_as_asked -1, guessed_output -.3,
+overdetermined -.8, counts_one_row -1, as_unit .5, denial_gap -.5, rows_renamed -.1, year_ignored -1, range_echo -1,
+yes_no_unasked -.2, most_of_dates -1, by_meaning -.8, far_meaning -3, part_beside_whole -.5, better_suited -.8,
+reversed -2, sibling_ignored -2, remark -.2, left_to_remark .5, asks_if_any .5, implausible -1, unplaced_beside_part 0,
+value_elsewhere -.8, in_stock -.2, half_answered -.5
 """
 PRIORS = {name: float(value) for name, value in re.findall(r"(\w+) (-?[\d.]+)", PRIOR)}
 
@@ -56,15 +59,11 @@ PRIORS = {name: float(value) for name, value in re.findall(r"(\w+) (-?[\d.]+)", 
 class Case:
     group: str
     weight: float
-    question: str
-    gold: object
+    labels: dict
     readings: list
-    right: list[bool]
-    seconds: float
 
-    @property
-    def answerable(self):
-        return self.gold is not None
+    def is_right(self, reading):
+        return is_right(short_answer(reading.query, reading.result), self.labels)
 
 
 def canonical(items):
@@ -78,57 +77,50 @@ def canonical(items):
 
 
 def is_right(got, case):
+    """`also` lists other forms of the right answer, such as "yes" for a list of what there is."""
     if "answers_in_tables" in case:  # these labels list only part of the answer
         return canonical(case["answers_in_tables"]) <= canonical(got) and len(got) <= 3 * len(case["answers_in_tables"])
-    return case["answers"] is not None and canonical(got) == canonical(case["answers"])
+    return case["answers"] is not None and canonical(got) in map(canonical, [case["answers"], *case.get("also", [])])
 
 
-def graph_of(files, models, teaching=None):
-    sheets = [Filed(block.sheet, file.name, "") for file in files for block in read_file(file, None) if block.sheet]
-    return Graph(sheets, teaching or Teaching(), models)
-
-
-def collect(folder, weight, models, teaching=None):
+def collect(folder, weight, models):
     graphs = {}
     for case in rows(folder / "cases.jsonl"):
         pattern, text = case.get("source", "*"), case["question"]
         if pattern not in graphs:
-            graphs[pattern] = graph_of(sorted(folder.glob(f"knowledge/{pattern}")), models, teaching)
-        started, expects = time.perf_counter(), analyse(text, language_of(text) or "en").expects
-        readings = graphs[pattern].readings(text, expects, {}, date(2027, 1, 1), most=12)
-        right = [is_right(short_answer(reading.query, reading.result), case) for reading in readings]
-        yield Case(folder.name, weight, text, case["answers"], readings, right, time.perf_counter() - started)
+            files = sorted(folder.glob(f"knowledge/{pattern}"))
+            sheets = [Filed(one.sheet, file.name, "") for file in files for one in read_file(file, None) if one.sheet]
+            graphs[pattern] = Graph(sheets, Teaching(), models)
+        expects = analyse(text, language_of(text) or "en").expects
+        yield Case(folder.name, weight, case, graphs[pattern].readings(text, expects, {}, date(2027, 1, 1), most=12))
 
 
 def fit_ranking(cases):
     names, prior = list(PRIORS), np.array(list(PRIORS.values()))
-    useful = [case for case in cases if any(case.right) and not all(case.right)]
-    tables = [
-        np.array([[signals.get(name, 0) for name in names] for signals in (r.signals for r in case.readings)])
-        for case in useful
+    useful = [
+        (case.weight, right, np.array([[one.signals.get(name, 0) for name in names] for one in case.readings]))
+        for case in cases
+        if 0 < sum(right := [case.is_right(one) for one in case.readings]) < len(right)
     ]
 
     def loss(weights):
         total, slope = 4 * ((weights - prior) ** 2).sum(), 8 * (weights - prior)
-        for case, table in zip(useful, tables, strict=True):
+        for share, right, table in useful:
             every = np.exp(2 * (table @ weights - (table @ weights).max())) + 1e-12
-            good = every * case.right
-            total += case.weight * np.log(every.sum() / good.sum())
-            slope += 2 * case.weight * (every / every.sum() - good / good.sum()) @ table
+            good = every * right
+            total += share * np.log(every.sum() / good.sum())
+            slope += 2 * share * (every / every.sum() - good / good.sum()) @ table
         return total, slope
 
-    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B").x
-    return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True)}
+    return rounded(names, minimize(loss, prior, jac=True, method="L-BFGS-B").x)
 
 
-def fit_confidence(cases):
+def fit_doubts(examples):
     """Every signal is a doubt, so none may raise the confidence."""
-    judged = [case for case in cases if case.readings and is_complete(case.readings[0])]
-    signals = [doubts(case.readings) for case in judged]
-    names = sorted(signals[0])
-    table = np.array([[1, *(one[name] for name in names)] for one in signals], float)
-    labels, shares = np.array([case.right[0] for case in judged]), np.array([case.weight for case in judged])
-    prior = np.array([3, *[-1] * len(names)])
+    names = sorted({name for _, _, signals in examples for name in signals})
+    table = np.array([[1, *(signals.get(name, 0) for name in names)] for _, _, signals in examples], float)
+    labels = np.array([case.is_right(reading) for case, reading, _ in examples])
+    shares, prior = np.array([case.weight for case, _, _ in examples]), np.array([3, *[-1] * len(names)])
 
     def loss(weights):
         odds = table @ weights
@@ -136,48 +128,87 @@ def fit_confidence(cases):
         return total, (shares * (1 / (1 + np.exp(-odds)) - labels)) @ table + 0.6 * (weights - prior)
 
     fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=[(None, None), *[(None, 0)] * len(names)]).x
-    return {name: round(float(value), 2) for name, value in zip([calibration.BIAS, *names], fitted, strict=True)}
+    return rounded([calibration.BIAS, *names], fitted)
 
 
-def confidence(case, weights):
-    return (
-        calibration.logistic(weights, doubts(case.readings)) if case.readings and is_complete(case.readings[0]) else 0
+def rounded(names, values):
+    return {name: round(float(value), 2) for name, value in zip(names, values, strict=True)}
+
+
+def reranked(case):
+    """Under the weights now in use."""
+    weights = calibration.weights(RANKING)
+    scores = [sum(weights.get(name, 0) * value for name, value in one.signals.items()) for one in case.readings]
+    readings = [
+        replace(one, draft=replace(one.draft, score=score)) for one, score in zip(case.readings, scores, strict=True)
+    ]
+    return replace(case, readings=sorted(readings, key=lambda one: -one.draft.score))
+
+
+def fit(cases, judge):
+    """Put weights fitted on these cases into use."""
+    calibration.weights(RANKING).update(fit_ranking(cases))
+    read = [reranked(case) for case in cases if case.readings and "blank" not in case.readings[0].signals]
+    complete = [(case, case.readings[0]) for case in read if is_complete(case.readings[0])]
+    calibration.weights(ALONE).update(
+        fit_doubts([(case, best, doubts(best, case.readings)) for case, best in complete])
     )
+    judged = [
+        (case, one, signals)
+        for case in read
+        for one, model, signals in weighed(case.readings, judge)
+        if model == JUDGED
+    ]
+    calibration.weights(JUDGED).update(fit_doubts(judged))
 
 
-def report(name, cases, weights):
-    said = [confidence(case, weights) >= 0.5 for case in cases]
-    right = sum(case.right[0] if spoke else not case.answerable for case, spoke in zip(cases, said, strict=True))
-    wrong = sum(spoke and not case.right[0] for case, spoke in zip(cases, said, strict=True))
-    first, found = (
-        sum(any(case.right[:most]) for case in cases) / sum(case.answerable for case in cases) for most in (1, None)
-    )
-    print(
-        f"{name:24} right {right / len(cases):6.1%}  wrong {wrong / len(cases):6.1%}  first query right {first:6.1%}"
-        f"  any {found:6.1%}  median {1000 * median(case.seconds for case in cases):.0f} ms"
-    )
+def outcome(case, judge):
+    """Whether it was answered, and whether that was right."""
+    readings = reranked(case).readings
+    found = readings and candidate_of(*decided(readings, judge), None, ENGLISH)
+    if found and found.confidence >= Settings().min_confidence:
+        return True, is_right(found.values, case.labels)
+    return False, case.labels["answers"] is None
 
 
-def collect_all(data):
+def report(name, cases, judge):
+    figures = []
+    for one in (judge, judging_with(None, ENGLISH)):
+        said, right = np.array([outcome(case, one) for case in cases]).T
+        figures.append(f"right {right.mean():6.1%}  wrong {(said & ~right).mean():6.1%}")
+    print(f"{name:24} {figures[0]}    without the judge: {figures[1]}", flush=True)
+
+
+def remembering(models, verdicts):
+    def log_odds(prompt):
+        if prompt not in verdicts:
+            verdicts[prompt] = models.judge.log_odds(prompt)
+        return verdicts[prompt]
+
+    return judging_with(log_odds, ENGLISH)
+
+
+def main(data, verdicts):
     models = Models(Settings())
+    judge = remembering(models, verdicts)
     sets = [(bot, 1.0) for bot in BOTS] + [(data / name, weight) for name, weight in PUBLIC_SETS.items()]
-    return [case for folder, weight in sets for case in collect(folder, weight, models)]
-
-
-def main(data):
-    # The weights steer the search, so the candidates are gathered again under the new ones.
-    calibration.weights(RANKING).update(fit_ranking(collect_all(data)))
-    cases = collect_all(data)
+    # The weights steer the search, so the readings are gathered under those that no set has touched.
+    calibration.weights(RANKING).update(PRIORS)
+    cases = [case for folder, weight in sets for case in collect(folder, weight, models)]
     for group in dict.fromkeys(case.group for case in cases):
-        report(
-            group,
-            [case for case in cases if case.group == group],
-            fit_confidence([case for case in cases if case.group != group]),
-        )
-    save("tables", {RANKING: calibration.weights(RANKING), CONFIDENCE: fit_confidence(cases)})
+        fit([case for case in cases if case.group != group], judge)
+        report(group, [case for case in cases if case.group == group], judge)
+    fit(cases, judge)
+    calibration.save("tables", {model: calibration.weights(model) for model in (RANKING, ALONE, JUDGED)})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"a folder that holds {', '.join(PUBLIC_SETS)}")
-    main(parser.parse_args().data)
+    parser.add_argument("--verdicts", type=Path, help="a file that keeps the judge's verdicts between runs")
+    arguments = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        shelve.open(str(arguments.verdicts or Path(scratch, "verdicts"))) as kept,
+    ):
+        main(arguments.data, kept)

@@ -9,12 +9,13 @@ from core import limits
 from core.answers import AnswerType, Ask, Candidate, Question, Source, Step
 from core.text.words import fold
 from graph import followups
-from graph.confidence import confidence, is_loose
+from graph.confidence import Judge, decided, is_loose
 from graph.explaining import Say, explained
 from graph.graph import Graph, Graphs
 from graph.interpretation import Interpretation
+from graph.judging import judging_with
 from graph.query import Query
-from graph.running import Result, run
+from graph.running import Result, denied_rows, run
 from graph.tables import Table
 from graph.two_parts import in_two_parts
 from graph.versions import in_version, named_version
@@ -37,37 +38,41 @@ class GraphAnswerer:
         readings = followups.readings(text, question, graph, today)
         if not readings:
             return []
-        best, found = readings[0], candidate_of(readings, version, say)
+        model = self.graphs.models.judge if question.language == "en" else None
+        judge = judging_with(model.log_odds if model else None, self._catalogue("en"))
+        best, sureness = decided(readings, judge)
+        found = candidate_of(best, sureness, version, say)
         if found and found.sources[0].context in question.rejected:
             found = None
         if is_loose(best):
             found = found and _chosen_by_text(found, best.query, question, ask)
             parted = in_two_parts(
-                question, best.draft.linked, lambda phrase: _looked_up(phrase, graph, today, say), ask
+                question, best.draft.linked, lambda phrase: _looked_up(phrase, graph, today, judge, say), ask
             )
-            found = parted if parted and not (found and found.confidence > parted.confidence) else found
+            found = parted or found
         return [found] if found else []
 
 
-def _looked_up(phrase: str, graph: Graph, today: date, say: Say) -> Candidate | None:
+def _looked_up(phrase: str, graph: Graph, today: date, judge: Judge, say: Say) -> Candidate | None:
     readings = graph.readings(phrase, AnswerType.THING, {}, today)
-    return candidate_of(readings, None, say) if readings and not readings[0].query.aggregate else None
+    return candidate_of(*decided(readings, judge), None, say) if readings and not readings[0].query.aggregate else None
 
 
-def candidate_of(readings: list[Interpretation], chosen: Table | None, say: Say) -> Candidate | None:
+def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, say: Say) -> Candidate | None:
     """`chosen` is the version that the question names. None where the table does not say."""
-    best = readings[0]
     (query, result), others = _in_versions(best, chosen)
-    values, denied = short_answer(query, result), _denied(query, result)
+    values, denied = short_answer(query, result), denied_rows(query, result)
     is_computed = (
         bool(query.extreme) or query.aggregate not in ("", "exists") or any(one.is_comparison for one in query.filters)
     )
-    is_unknown = result.unknown or (denied and _rests_on_a_gap(query, denied)) or not (values or _may_be_none(query))
+    is_unknown = (
+        result.unknown
+        or (denied and _rests_on_a_gap(query, denied))
+        or not (values or (_may_be_none(query) and "blank" not in best.signals))
+    )
     if is_unknown and not is_computed:
         return None
-    wording = (
-        Wording(say("table_unknown")) if is_unknown else _templated(best, values) or worded(query, result, say, denied)
-    )
+    wording = Wording(say("table_unknown")) if is_unknown else _templated(best, values) or worded(query, result, say)
     rest, reading = [f"• {item}" for item in wording.items[_LINES_SHOWN:]], explained(query, say)
     ending = [say("table_further", count=len(rest))] if rest else []
     ending = [say("table_cut", limit=limits.RESULT_ROWS)] if result.is_cut and wording.items else ending
@@ -78,7 +83,7 @@ def candidate_of(readings: list[Interpretation], chosen: Table | None, say: Say)
     ]
     return Candidate(
         "graph",
-        0 if is_unknown else confidence(readings),
+        0 if is_unknown else sureness,
         "\n".join([_text(wording), *ending]),
         () if is_unknown else tuple(values),
         _sources(query.table, denied or result),
@@ -106,13 +111,6 @@ def _in_versions(
         return named, []
     first = next((pair for pair in every if pair[1].rows), every[0])
     return first, [pair for pair in every if pair is not first]
-
-
-def _denied(query: Query, result: Result) -> Result | None:
-    """The rows of the thing that a "no" is about."""
-    named = tuple(one for one in query.filters if one.attribute.column is query.table.key)
-    is_denial = query.aggregate == "exists" and not result.rows and named
-    return found if is_denial and (found := run(Query(query.table, query.outputs, named))).rows else None
 
 
 def _rests_on_a_gap(query: Query, denied: Result) -> bool:

@@ -1,37 +1,78 @@
-"""How far to trust the best reading of a question."""
+"""Which reading of a question to answer with, and how far to trust it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from core.calibration import probability
 from graph.interpretation import Interpretation
 
-CONFIDENCE = "table answer"
+ALONE, JUDGED = "table answer", "judged table answer"
+Judge = Callable[[Interpretation], float | None]  # the log-odds that its answer is to the question, where it can tell
+
 _INCOMPLETE = 0.3
 _LEAVES_ROOM = 0.75  # for a document that has the very words
-_DISQUALIFYING = {
-    "unplaced",
-    "value_ignored",
-    "number_ignored",
-    "operation_ignored",
-    "echo",
-    "wrong_type",
-    "implausible",
-}
+_NEEDS_NO_JUDGE, _LIKELY = 0.95, 0.5
+_MOST_JUDGED, _FURTHEST_BEHIND = 2, 1.2
+# With any of these, the query answers some other question, however likely it looks.
+_DISQUALIFYING = {*"value_ignored number_ignored operation_ignored echo wrong_type implausible reversed".split()}
+_DISQUALIFYING |= {"amount_unanswered", "sibling_ignored", "half_answered"}
+_LOOSE_WORDS = {*"padding inexact by_meaning verb_unplaced column_ignored rows_renamed not_as_asked".split()}
+_LOOSE_WORDS |= {"whole_row", "bare_yes_no", "unnamed_measure", "year_ignored"}
+_A_SYNONYM = 0.15
 _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabelled_link twice unlisted
     has_any unlike_measure faint_measure out_of_range by_order all_beyond ranks_another_noun most_rows
-    head_disagrees unnamed_output unnamed_measure amount_unanswered counts_rows summed_unasked bare_yes_no
+    head_disagrees unnamed_output unnamed_measure counts_rows summed_unasked bare_yes_no
     yes_no_listed whole_row repeated total_ignored column_ignored verb_unplaced unconditional nested
     nested_inside empty denied several several_figures counted_one tied padding rows_renamed year_ignored
-    not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates""".split()
+    not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates unplaced by_meaning
+    far_meaning better_suited remark unplaced_beside_part value_elsewhere""".split()
 
 
-def doubts(readings: Sequence[Interpretation]) -> dict[str, float]:
-    best, signals = readings[0], readings[0].signals
-    rivals = [one for one in readings[1:] if set(one.result.values) != set(best.result.values)]
-    found = {name: min(2, signals.get(name, 0)) for name in _DOUBTS}
-    return found | {
-        "contested": math.exp(2 * (rivals[0].draft.score - best.draft.score)) if rivals else 0,
+def decided(readings: Sequence[Interpretation], judge: Judge) -> tuple[Interpretation, float]:
+    chances = [(reading, _chance(reading, model, signals)) for reading, model, signals in weighed(readings, judge)]
+    return max(chances, key=lambda pair: pair[1])
+
+
+def weighed(readings: Sequence[Interpretation], judge: Judge) -> Iterator[tuple[Interpretation, str, dict[str, float]]]:
+    """The best reading, and its nearest rival if the judge doubts it; each with its model and that model's signals."""
+    best = readings[0]
+    near = [
+        one
+        for one in _rivals(best, readings)
+        if one.draft.score > best.draft.score - _FURTHEST_BEHIND and is_sound(one)
+    ]
+    for reading in [best, *near][:_MOST_JUDGED]:
+        signals = doubts(reading, readings)
+        is_plain = reading is best and is_complete(reading)
+        is_plain &= _is_word_for_word(reading) or probability(ALONE, signals) >= _NEEDS_NO_JUDGE
+        is_blank = "blank" in reading.signals
+        verdict = judge(reading) if is_sound(reading) and not (is_plain or is_blank) else None
+        if verdict is None:
+            yield from [(reading, ALONE, signals)] if reading is best else []
+            return
+        yield reading, JUDGED, (signals := signals | _verdicts(reading, verdict))
+        if probability(JUDGED, signals) >= _LIKELY:
+            return
+
+
+def _is_word_for_word(reading: Interpretation) -> bool:
+    """Then any doubt is about the query's shape, of which the judge knows less than the parser."""
+    return _LOOSE_WORDS.isdisjoint(reading.signals) and reading.signals.get("guessed", 0) < _A_SYNONYM
+
+
+def _chance(reading: Interpretation, model: str, signals: dict[str, float]) -> float:
+    chance = probability(model, signals)
+    if model == JUDGED:
+        return chance
+    return min(chance * (1 if is_complete(reading) else _INCOMPLETE), _LEAVES_ROOM if is_loose(reading) else 1)
+
+
+def doubts(reading: Interpretation, readings: Sequence[Interpretation]) -> dict[str, float]:
+    signals, rivals = reading.signals, _rivals(reading, readings)
+    lead = reading.draft.score - rivals[0].draft.score if rivals else math.inf
+    return {name: min(2, signals.get(name, 0)) for name in _DOUBTS} | {
+        "contested": math.exp(-2 * max(0, lead)),
+        "behind": max(0, -lead),
         "any_guess": signals.get("guessed", 0) > 0.35,
         "verb_for_column": "verb_unplaced" in signals and "typed" in signals,
         "little_placed": 1 / (1 + signals.get("placed", 0) + signals.get("absorbed", 0) + signals.get("typed", 0)),
@@ -39,31 +80,45 @@ def doubts(readings: Sequence[Interpretation]) -> dict[str, float]:
     }
 
 
+def _verdicts(reading: Interpretation, log_odds: float) -> dict[str, float]:
+    """The judge tells whether a sentence is about the right thing. It cannot check a count, so that weighs less."""
+    query, doubt = reading.query, min(4, max(0, 4 - log_odds) / 2)
+    is_computed = bool(query.aggregate or query.extreme or not reading.result.values)
+    is_loosely = not is_complete(reading)
+    return {
+        "judge_doubts_figure" if is_computed else "judge_doubts": doubt,
+        "judge_doubts_loose": doubt * is_loosely,
+        "loose_figure": is_computed and is_loosely,
+        "loose_verdict": query.aggregate == "exists" and is_loosely,
+        "judge_refuses": log_odds < 0 and (is_loosely or not is_computed),
+    }
+
+
+def _rivals(reading: Interpretation, readings: Sequence[Interpretation]) -> list[Interpretation]:
+    return [one for one in readings if set(one.result.values) != set(reading.result.values)]
+
+
+def is_sound(reading: Interpretation) -> bool:
+    """Whether it could be right, if the words that it leaves out turn out not to matter."""
+    signals, query = reading.signals, reading.query
+    is_vague = "unplaced" in signals or (signals.get("guessed", 0) > 0.3 and not query.aggregate)
+    return _DISQUALIFYING.isdisjoint(signals) and not ("unconditional" in signals and is_vague)
+
+
 def is_complete(reading: Interpretation) -> bool:
-    """Every content word has a place. If not, the query answers some other question, however likely it looks."""
-    signals = reading.signals.keys()
-    # A verb may be the link between two things that are named. With no column named, it is the question.
-    asks_by_verb = (
-        "verb_unplaced" in signals and "guessed_output" not in signals and reading.signals.get("head_agrees", 0) < 0.5
-    )
-    query = reading.query
-    is_measured = query.aggregate not in ("", "exists") or (query.extreme and query.extreme.measure)
-    lists_by_guess = "unconditional" in signals and reading.signals.get("guessed", 0) > 0.3 and not query.aggregate
-    return _DISQUALIFYING.isdisjoint(signals) and not (asks_by_verb and not is_measured) and not lists_by_guess
-
-
-def confidence(readings: Sequence[Interpretation]) -> float:
-    chance = probability(CONFIDENCE, doubts(readings)) * (1 if is_complete(readings[0]) else _INCOMPLETE)
-    return min(chance, _LEAVES_ROOM) if is_loose(readings[0]) else chance
+    """Every content word has a place by its letters, or is a verb between two things that are named."""
+    signals, query = reading.signals, reading.query
+    is_asked_for = "guessed_output" in signals or max(signals.get("head_agrees", 0), signals.get("typed", 0)) >= 0.5
+    is_measured = query.aggregate not in ("", "exists") or bool(query.extreme and query.extreme.measure)
+    asks_by_verb = "verb_unplaced" in signals and not (is_asked_for or is_measured)
+    return is_sound(reading) and signals.keys().isdisjoint({"unplaced", "far_meaning", "remark"}) and not asks_by_verb
 
 
 def is_loose(reading: Interpretation) -> bool:
     signals = reading.signals
     return (
-        "verb_unplaced" in signals
-        or "unplaced" in signals
-        or "operation_ignored" in signals
+        not is_complete(reading)
+        or "verb_unplaced" in signals
         or "not_as_asked" in signals
-        or not is_complete(reading)
         or signals.get("guessed", 0) > 0.3
     )

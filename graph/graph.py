@@ -17,6 +17,7 @@ from graph.inference import columns_named, infer
 from graph.interpretation import Interpretation
 from graph.linking.lexicon import Lexicon
 from graph.linking.linked import Earlier, Linked
+from graph.linking.meanings import Meanings
 from graph.linking.names import Names
 from graph.linking.values import Values
 from graph.loading.assembling import assemble
@@ -51,7 +52,9 @@ class Graph:
             for other in (column, *filter(None, (version.column(column.name) for version in table.versions)))
         ]
         self.values = Values(Lexicon(asked_as, cache or Cache()), teaching.aliases, hierarchies)
-        self.names = Names([column for table in self.tables for column in table.columns], models)
+        columns = [column for table in self.tables for column in table.columns]
+        self.names = Names(columns, models)
+        self._meanings = Meanings(columns, self.names)
         self._taught = [
             (note, column) for note in teaching.annotations for column in columns_named(note.property, self.tables)
         ]
@@ -63,13 +66,14 @@ class Graph:
         """Ahead of the first question."""
         if self.tables:
             self.names.prepare()
+            self._meanings.prepare()
 
     def readings(
         self, text: str, expects: AnswerType, earlier: Earlier, today: date, most: int = 5
     ) -> list[Interpretation]:
         """Best first. The likeliest drafts are run, since a result is evidence too."""
         deadline = time.monotonic() + limits.TABLE_SECONDS
-        linked = Linked(text, expects, self.values, self.names, self._taught, earlier, today)
+        linked = Linked(text, expects, self.values, self.names, self._meanings, self._taught, earlier, today)
         drafts = Search(linked, self.tables).drafts() if linked.is_anchored else []
         found: list[Interpretation] = []
         for draft in drafts[:most]:
@@ -102,7 +106,7 @@ class Graphs:
         models: Models,
         cache_folder: Path | None = None,
     ) -> None:
-        self._files, self._sheets, self.teaching, self._models = files, sheets, teaching, models
+        self._files, self._sheets, self.teaching, self.models = files, sheets, teaching, models
         self._cache, self._is_watched = Cache(cache_folder), False
         self._loaded: dict[Scopes, _Loaded] = {}
         self._loading, self._finished = threading.Lock(), threading.Condition()
@@ -148,7 +152,7 @@ class Graphs:
                 if not (loaded := self._current(visible)):
                     filed = [Filed(sheet, path, scope) for path, scope, _ in visible for sheet in self._sheets(path)]
                     loaded = self._loaded[scopes] = _Loaded(
-                        visible, Graph(filed, self.teaching, self._models, self._cache)
+                        visible, Graph(filed, self.teaching, self.models, self._cache)
                     )
                     self._cache.drop_unused()
         with self._finished:

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from graph.parsing.draft import Draft
 from graph.query import Query
@@ -17,7 +18,7 @@ class Interpretation:
     def query(self) -> Query:
         return self.draft.query
 
-    @property
+    @cached_property
     def signals(self) -> dict[str, float]:
         summed: dict[str, float] = Counter()  # type: ignore[assignment]
         for name, value in self.draft.signals:

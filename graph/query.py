@@ -17,6 +17,7 @@ class Filter:
     operand: "tuple[Term, ...] | Query" = ()
     negated: bool = False
     written: str = ""  # the operand in the user's words, where its term would mean nothing to them
+    is_earlier: bool = False  # the operand is the last answer's things
 
     @property
     def is_comparison(self) -> bool:

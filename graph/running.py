@@ -46,6 +46,13 @@ def run(query: Query) -> Result:
     return replace(result, unknown=next(filter(None, [*unknown, matches.unknown]), None))
 
 
+def denied_rows(query: Query, result: Result) -> Result | None:
+    """The rows of the thing that a "no" is about."""
+    named = tuple(one for one in query.filters if one.attribute.column is query.table.key)
+    is_denial = query.aggregate == "exists" and not result.rows and named
+    return found if is_denial and (found := run(Query(query.table, query.outputs, named))).rows else None
+
+
 def _bound(condition: Filter, results: dict[Query, Result]) -> Filter:
     if not isinstance(condition.operand, Query):
         return condition

@@ -1,5 +1,6 @@
 """Tables, as Askwell understood them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -73,6 +74,10 @@ class Column:
     @cached_property
     def has_digits(self) -> bool:
         return any(map(str.isdigit, "".join(self.sample[:1])))
+
+    @cached_property
+    def is_codes(self) -> bool:
+        return sum(bool(re.fullmatch(r"\S*\d\S*", text)) for text in self.sample) > len(self.sample) / 2
 
     @cached_property
     def is_weekdays(self) -> bool:
@@ -152,6 +157,17 @@ class Table:
             return False
         varying = [one for one in self.columns if len(np.unique(row_keys([self.key, one]))) > len(self.key.shown)]
         return len(varying) == 1 and varying[0].kind == "text"
+
+    @cached_property
+    def stock(self) -> Column | None:
+        """How many there are of each thing, or whether there are any. A log's quantities are of what was sold."""
+        is_a_log = any(column.kind == "date" for column in self.columns[:3]) or self.key.domain is not self.key
+        titled = pattern("tables.stock_title").search
+        counted = pattern("tables.quantity_title").search
+        found = (
+            one for one in self.columns if titled(one.name) or (counted(one.name) and not is_a_log and not one.unit)
+        )
+        return next((column for column in found if column.kind in ("number", "yes/no")), None)
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name.casefold() == name.casefold()), None)

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.text.packs import pattern
 from core.text.quantities import CURRENCY_SIGNS
 from graph.explaining import Say, figure, operand_of, title
+from graph.linking.dimensions import is_variant
 from graph.query import Filter, Query
-from graph.running import Result, Value
+from graph.running import Result, Value, denied_rows
 from graph.tables import Attribute, Column
 
 _SIGNS = {code: sign for sign, code in CURRENCY_SIGNS.items()}
 _BRACKETED = re.compile(r" ?\(([^()]{1,8})\)$")
 _TESTS = {"<": "below", "<=": "at_most", ">": "above", ">=": "at_least"}
+_TESTS_IN_TIME = {"<": "before", "<=": "until", ">": "after", ">=": "from"}
 _ROWS_COMPARED = 50
 
 
@@ -36,21 +38,22 @@ def short_answer(query: Query, result: Result) -> list[str]:
     return list(dict.fromkeys(found.values()))
 
 
-def worded(query: Query, result: Result, say: Say, denied: Result | None = None) -> Wording:
-    """`denied` holds the rows of the thing that a "no" is about."""
+def worded(query: Query, result: Result, say: Say) -> Wording:
     if query.aggregate == "exists":
-        rows = result.rows or (denied.rows if denied else [])
+        rows = (denied_rows(query, result) or result).rows
         if not rows:
             return Wording(say("table_no_such", scope=_scope(query, say)))
         facts = _lines(query, rows, [()] * len(rows), say)
         verdict = f"{say('yes' if result.rows else 'no')}."
+        if result.rows and facts == [query.table.key.text(rows[0])]:
+            return Wording(say("table_yes", thing=facts[0]) + _remark(query, rows))
         return Wording(verdict, tuple(facts)) if facts[1:] else Wording(f"{verdict} {facts[0]}.{_remark(query, rows)}")
     if query.aggregate:
         return _figures(query, result, say)
     if not result.values:
         return Wording(say("table_none", scope=_scope(query, say)))
     lines = _lines(query, result.rows, result.tuples, say)
-    if lines[1:]:
+    if lines[1:] and (len(result.values) > 1 or _companions(query) or len(_things(query, result)) > 1):
         return Wording(_heading(query, len(lines), say), tuple(lines))
     return Wording(_sentence(query, result, lines[0], say) + _remark(query, result.rows))
 
@@ -69,7 +72,7 @@ def _figures(query: Query, result: Result, say: Say) -> Wording:
         heading = say(f"table_{query.aggregate}_each", column=name, group=_title(query.group), scope=scope)
         groups = (group.text for group, _ in result.tuples if group)
         return Wording(heading, tuple(f"{group}: {value}" for group, value in zip(groups, figures, strict=True)))
-    value = "".join(figures[:1])
+    value, scope = "".join(figures[:1]), scope or say("table_scope_all") * (query.aggregate == "count")
     return Wording(say(f"table_{query.aggregate}", value=value, column=name, rows=f"{result.size:,}", scope=scope))
 
 
@@ -77,25 +80,43 @@ def _heading(query: Query, count: int, say: Say) -> str:
     if query.extreme and (measure := _measure(query, say)):
         end = "highest" if query.extreme.highest else "lowest"
         return say(f"table_ranked_{end}", column=measure, scope=_scope(query, say))
-    return say("table_found", count=count, scope=_scope(query, say))
+    named = [one for one in query.filters if one.attribute == Attribute(query.table.key) and not one.negated]
+    scope = _scope(replace(query, filters=tuple(one for one in query.filters if one not in named)), say)
+    if query.outputs[0] == Attribute(query.table.key) or len(query.outputs) > 1:
+        return say("table_found", count=count, scope=scope)
+    return say("table_listed", column=_title(query.outputs[0]), scope=scope)
+
+
+def _things(query: Query, result: Result) -> set[str]:
+    return {query.table.key.text(row) for row in result.rows}
 
 
 def _sentence(query: Query, result: Result, line: str, say: Say) -> str:
     table, row, output, extreme = query.table, result.rows[0], query.outputs[0], query.extreme
     value = ", ".join(dict.fromkeys(_written(output.column, one[0], say) for one in result.tuples if one[0]))
-    is_about_one = len({table.key.text(row) for row in result.rows}) == 1
     is_name = output == Attribute(table.key) and len(query.outputs) == 1
     if extreme and not extreme.skip and (is_name or extreme.group == output) and (measure := _measure(query, say)):
         is_own = extreme.measure and not (extreme.by or extreme.measure.via)
         best = f": {_cell(extreme.measure.column, row, say)}" if extreme.measure and is_own else ""
-        end = "highest" if extreme.highest else "lowest"
+        is_count = extreme.measure and not extreme.by and pattern("queries.plural_form").fullmatch(measure)
+        end = ("most" if is_count else "highest") if extreme.highest else "fewest" if is_count else "lowest"
         return say(f"table_{end}", thing=value, column=measure, scope=_scope(query, say), figure=best)
-    if is_name or not is_about_one:
+    if is_name:
         return say("table_one", thing=line, scope=_scope(query, say))
-    if len(query.outputs) > 1 or extreme or _companions(query) or not _is_a_noun(output.column):
-        return f"{line}."
+    if len(_things(query, result)) > 1:
+        return f"{say('table_listed', column=_title(output), scope=_scope(query, say))} {value}."
     others = _conditions((one for one in query.filters if one.attribute.column is not table.key), say)
     thing = table.key.text(row) + (f" ({others})" if others else "")
+    if extreme and (measure := _measure(query, say)):
+        return f"{line} ({say('read_highest' if extreme.highest else 'read_lowest', what=measure)})."
+    if all(is_variant(one.column) for one in query.outputs):
+        cases = zip(query.outputs, result.tuples[0], strict=True)
+        prices = ", ".join(f"{_written(one.column, cell, say)} ({_title(one)})" for one, cell in cases if cell)
+        return say("table_price", thing=thing, value=prices)
+    if len(query.outputs) > 1 or _companions(query):
+        return f"{line}."
+    if not _is_a_noun(output.column):
+        return say("table_fact", thing=thing, facts=f"{_title(output)}: {value.rstrip('.')}.")
     return say("table_value", column=_title(output), thing=thing, value=value)
 
 
@@ -177,7 +198,9 @@ def _remark(query: Query, rows: list[int]) -> str:
 
 
 def _scope(query: Query, say: Say) -> str:
-    return say("table_scope", conditions=_conditions(query.filters, say)) if query.filters else ""
+    """Not the things of the last answer, which the user has just seen."""
+    named = [one for one in query.filters if not one.is_earlier]
+    return say("table_scope", conditions=_conditions(named, say)) if named else ""
 
 
 def _conditions(filters: Iterable[Filter], say: Say) -> str:
@@ -196,11 +219,13 @@ def _condition(condition: Filter, say: Say) -> str:
     else:
         value = operand_of(condition, say)
     if condition.test in _TESTS:
-        said = say(f"scope_{_TESTS[condition.test]}", column=name, value=value).strip()
+        tests = _TESTS if column.kind == "number" and not column.is_years and column.name else _TESTS_IN_TIME
+        said = say(f"scope_{tests[condition.test]}", column=name, value=value).strip()
     elif condition.test == "has":
         said = name
     else:
-        said = f"{name} {value}" if column.kind == "number" or column.has_digits or not _is_a_noun(column) else value
+        is_plain = column.is_when or (column.kind == "text" and _is_a_noun(column) and not column.is_codes)
+        said = value if is_plain else f"{name} {value}"
     return say("scope_not", condition=said) if condition.negated else said
 
 

@@ -5,7 +5,6 @@ import sqlite3
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, cast
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -53,7 +52,7 @@ class SheetStore:
         # The cursor stays open meanwhile, so the columns are read from the same state of the index.
         stored = self._connection().execute("SELECT id, outline, numbers FROM sheets WHERE path = ?", (path,))
         return [
-            replace(_SHEET.validate_json(outline), rows=self._rows(number), numbers=cast(Any, array("i", numbers)))
+            replace(_SHEET.validate_json(outline), rows=self._rows(number), numbers=array("i", numbers))
             for number, outline, numbers in stored
         ]
 
@@ -61,7 +60,7 @@ class SheetStore:
         found = self._connection().execute("SELECT digest FROM sheets WHERE path = ?", (path,)).fetchone()
         return found[0] if found else ""
 
-    def _rows(self, sheet: int) -> Any:
+    def _rows(self, sheet: int) -> PackedRows:
         query = "SELECT texts, bounds, codes FROM sheet_columns WHERE sheet = ? ORDER BY rowid"
         return PackedRows.from_columns(
             PackedColumn(Texts(texts, np.frombuffer(bounds, np.int32)), np.frombuffer(codes, np.int32))

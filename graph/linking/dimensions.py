@@ -1,5 +1,6 @@
 """The general words of size, price, age and time, and the columns that each may mean."""
 
+import re
 from functools import lru_cache
 
 from core.text.packs import entries
@@ -27,12 +28,14 @@ def fit(name: str, column: Column) -> float:
     title, ranks = keys(column.name), _ranks(name, column.name)
     is_dated = column.kind != "number" or column.is_years
     if name == "time":
-        return (0.95 if ranks else 0.85) * is_dated
+        return (0.95 if ranks else 0.85) * is_dated - 0.15 * column.is_years
     if name == "age" and is_dated and column.kind != "time":
         return -0.9 if _BEGINNINGS.intersection(title) else -0.8
     if ranks and not (is_dated and name != "length"):
         return 0.95 - 0.01 * min(ranks) - 0.2 * (column.kind == "time")
     if column.unit and column.unit.split()[0] in _UNITS.get(name, ()):
+        return 0.85
+    if name == "price" and _is_unlabelled_price(column):
         return 0.85
     if name in ("quality", "height") and is_rank(column):
         return -0.7
@@ -46,6 +49,44 @@ def fit(name: str, column: Column) -> float:
 def _ranks(name: str, title: str) -> list[int]:
     lists = [keys(pack[name]["columns"]) for pack in _PACKS if name in pack]
     return [words.index(word) for word in keys(title) for words in lists if word in words]
+
+
+def _is_unlabelled_price(column: Column) -> bool:
+    """In a table of rates, a column such as "High season" holds money though it shows none."""
+    is_bare = column.kind == "number" and not (column.unit or column.is_years or column is column.table.stock)
+    is_said = any(_ranks("price", one.name) or one.unit in _UNITS["price"] for one in column.table.columns)
+    is_other = any(_ranks(name, column.name) for name in set(NOUNS.values()))
+    return (
+        is_bare
+        and bool(_ranks("price", column.table.name) or _ranks("price", column.table.file))
+        and not (is_said or is_other)
+    )
+
+
+def is_money(column: Column) -> bool:
+    return fit("price", column) > 0
+
+
+def is_variant(column: Column) -> bool:
+    """A price whose title says only when it applies, as "Member" does."""
+    return is_money(column) and not _ranks("price", column.name) and len(siblings(column)) > 1
+
+
+def siblings(column: Column) -> list[Column]:
+    """The columns that give the same figure for different cases, this one among them."""
+    if column.kind != "number":
+        return [column]
+    title = {word for word in keys(re.sub(r"\(.*\)", "", column.name)) if word in NOUNS or _ranks("price", word)}
+    return [
+        other
+        for other in column.table.columns
+        if (other.kind, other.unit) == (column.kind, column.unit)
+        and (
+            title & set(keys(other.name))
+            if title
+            else is_money(column) and is_money(other) and not _ranks("price", other.name)
+        )
+    ] or [column]
 
 
 def is_rank(column: Column) -> bool:

@@ -29,6 +29,7 @@ class Lexicon:
         """Each column comes with the one that is asked in its place: itself, or that of the leading version."""
         self._columns = [pair for pair in columns if pair[0].kind in ("text", "number")]
         self._firsts = np.cumsum([0, *(len(column.cells.texts) for column, _ in self._columns)], dtype=np.int32)
+        self.weekday_columns = [column for column, asked in self._columns if column is asked and column.is_weekdays]
         words: dict[str, None] = {}
         parts = []
         for (column, _), first in zip(self._columns, self._firsts, strict=False):

@@ -9,7 +9,8 @@ from core.answers import AnswerType
 from core.text.packs import pattern
 from graph.linking import wordnet
 from graph.linking.cues import Cue, find_cues
-from graph.linking.literals import find_literals
+from graph.linking.literals import find_literals, weekdays_named
+from graph.linking.meanings import Meanings
 from graph.linking.names import POSSIBLE, SURE, Names
 from graph.linking.phrasing import plainly
 from graph.linking.tokens import LIGHT, VERB, Span, keys, tokenise
@@ -20,7 +21,7 @@ from graph.teaching import Annotation
 from graph.terms import Term
 
 Earlier = dict[Column, tuple[Term, ...]]
-_LONGEST_QUESTION = 40
+_LONGEST_QUESTION, _MOST_MEANT = 40, 3
 
 
 class Linked:
@@ -30,6 +31,7 @@ class Linked:
         expects: AnswerType,
         values: Values,
         names: Names,
+        meanings: Meanings,
         taught: Sequence[tuple[Annotation, Column]],
         earlier: Earlier,
         today: date,
@@ -43,14 +45,23 @@ class Linked:
             self.tokens[n] = replace(self.tokens[n], weight=1)
         self._by_letters = [dict(names.by_letters(token.text)) if token.weight else {} for token in self.tokens]
         self.mentions = [one for one in map(self._credible, values.mentions(self.tokens, text)) if one.choices]
+        for n, token in enumerate(self.tokens):
+            if (days := weekdays_named(token, today)) and (choices := values.on_days(days)):
+                self.mentions = [
+                    one for one in self.mentions if (one.start, one.end) != (n, n + 1) or one.choices.keys() - choices
+                ]
+                self.mentions.append(Mention(n, n + 1, choices, written=token.text.capitalize()))
         self.conditions: list[tuple[int, int, Filter]] = []
         self.annotations: dict[Column, Annotation] = {}
         for annotation, column in taught:
             self._apply(annotation, column)
         if earlier:
             choices = {column: (terms, 1.0) for column, terms in earlier.items()}
-            self.mentions += [Mention(cue.start, cue.end, choices) for cue in self.of("earlier")]
+            self.mentions += [Mention(cue.start, cue.end, choices, is_earlier=True) for cue in self.of("earlier")]
         self.mentions += self._kinds(values)
+        meant = meanings.mentions(self.tokens, self._unknown(values), self.mentions)
+        self.mentions += sorted(meant, key=lambda one: -max(how for _, how in one.choices.values()))[:_MOST_MEANT]
+        self.mentions.sort(key=lambda one: one.start - one.end)
 
     def of(self, *kinds: str) -> list[Cue]:
         return [cue for cue in self.cues if cue.kind in kinds]
@@ -61,9 +72,14 @@ class Linked:
         is_measured = any(cue.dimension or cue.kind == "extreme" for cue in self.cues) or bool(self.literals)
         return not pattern("queries.arithmetic").search(self.text) and (
             is_measured
-            or bool(self.mentions)
+            or any(not one.by_meaning or self._is_asked_about for one in self.mentions)
             or any(how >= 0.6 for found in self._by_letters for how in found.values())
         )
+
+    @property
+    def _is_asked_about(self) -> bool:
+        """Whether it could be a lookup, unlike "why" and "how do I"."""
+        return self.expects not in (AnswerType.MANNER, AnswerType.REASON)
 
     @cached_property
     def affinity(self) -> list[dict[Column, float]]:
@@ -84,10 +100,15 @@ class Linked:
                 for column, how in self.names.by_meaning(token.text).items():
                     how = min(how, POSSIBLE - 0.01) if token.weight == LIGHT else how  # a hint, and never a name
                     found[n][column] = max(how, found[n].get(column, 0))
+        for cue in self.of("not"):  # "not a member" is in the column "Non-member"
+            found[cue.start] |= dict.fromkeys(self.names.denying, 1.0)
         for n in range(1, len(found)):  # in "population density" the second word is the column
             heads = [column for column, how in self._by_letters[n].items() if how >= SURE and column.kind == "number"]
-            if n - 1 not in claimed and any(
-                how == 1 and column.kind == "number" for column, how in self._by_letters[n - 1].items()
+            is_one_title = any(self._by_letters[n - 1].get(column) == 1 for column in heads)
+            if (
+                n - 1 not in claimed
+                and not is_one_title
+                and any(how == 1 and column.kind == "number" for column, how in self._by_letters[n - 1].items())
             ):
                 found[n - 1] |= {column: max(0.9, found[n - 1].get(column, 0)) for column in heads}
         return found
@@ -95,6 +116,19 @@ class Linked:
     def gap(self, start: int, end: int) -> int:
         """The words that matter between two places."""
         return sum(token.weight >= VERB for token in self.tokens[start:end])
+
+    def _unknown(self, values: Values) -> set[int]:
+        """The content words that are no cell's, no title's and no operation's."""
+        spans: list[Span] = [*(one for one in self.mentions if one.written), *self.literals, *self.cues]
+        taken = {n for one in spans for n in range(one.start, one.end)}
+        words = (n for n, token in enumerate(self.tokens) if token.weight > LIGHT and token.text.isalpha())
+        return {
+            n
+            for n in words
+            if n not in taken
+            and self.tokens[n].text not in values
+            and max(self._by_letters[n].values(), default=0) < SURE
+        }
 
     def _credible(self, mention: Mention) -> Mention:
         """A word that is a column's title or an operation is not also part of some cell."""

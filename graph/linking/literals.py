@@ -1,20 +1,21 @@
 """The numbers, dates and times in a question."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from core.text.calendar import NO_YEAR, find_date, month_named
-from core.text.packs import entries, listed, pattern
+from core.text.calendar import month_named
+from core.text.dates import days
+from core.text.packs import listed, pattern, table
 from core.text.units import convert, unit_named
+from core.text.words import fold
 from graph.linking.tokens import Token
-from graph.loading.formats import CURRENCIES, MULTIPLES, clock_minutes
+from graph.loading.formats import CURRENCIES, MULTIPLES, clock_minutes, serial
 from graph.tables import Column
+from graph.weekdays import weekdays_in
 
-_DAYS, _SHIFTS, _CLOCK_WORDS = (
-    {word: meaning for pack in entries(f"queries.{name}") for word, meaning in pack.items()}
-    for name in ("days_from_today", "shifts", "clock_words")
-)
+_CLOCK_WORDS, _PARTS_OF_THE_DAY = table("queries.clock_words"), table("queries.parts_of_the_day")
 
 
 @dataclass(frozen=True)
@@ -55,35 +56,35 @@ class Literal:
 
 def find_literals(tokens: Sequence[Token], text: str, today: date) -> list[Literal]:
     found: list[Literal] = []
-    for literal in (*_dates(tokens, text), *_periods(tokens, today), *_numbers(tokens)):
+    for literal in (*_dates(tokens, text, today), *_periods(tokens), *_numbers(tokens)):
         if not any(literal.start < other.end and other.start < literal.end for other in found):
             found.append(literal)
     return sorted(found, key=lambda literal: literal.start)
 
 
-def _serial(day: date) -> float:
-    return float((day.year if day.year != NO_YEAR else 0) * 10_000 + day.month * 100 + day.day)
+def weekdays_named(token: Token, today: date) -> frozenset[int]:
+    """As by "Friday", "weekends" or "tomorrow"."""
+    return weekdays_in(token.text) or frozenset(
+        day.first.weekday() for day in days(token.text, today) if not day.partial
+    )
 
 
-def _dates(tokens: Sequence[Token], text: str) -> Iterator[Literal]:
-    offset = 0
-    while found := find_date(text[offset:]):
-        day, start, end = found[0], offset + found[1], offset + found[2]
-        if inside := [n for n, token in enumerate(tokens) if start <= token.start < end]:
-            yield Literal(
-                inside[0], inside[-1] + 1, "day" if day.year == NO_YEAR else "date", _serial(day), _serial(day)
-            )
-        offset = end
+def _dates(tokens: Sequence[Token], text: str, today: date) -> Iterator[Literal]:
+    for day in days(fold(text), today):
+        inside = [n for n, token in enumerate(tokens) if day.start <= token.start < day.end]
+        if not inside or day.is_any_week or (day.partial and not day.partial.month):
+            continue
+        first, last = serial(day.first), serial(day.until - timedelta(1) if day.until else day.first)
+        if day.partial:  # the table's year, and not the coming one
+            first = last = first % 10_000
+        yield Literal(inside[0], inside[-1] + 1, "day" if day.partial else "date", first, last)
 
 
-def _periods(tokens: Sequence[Token], today: date) -> Iterator[Literal]:
+def _periods(tokens: Sequence[Token]) -> Iterator[Literal]:
     for n, token in enumerate(tokens):
         before, after = tokens[n - 1].text if n else "", tokens[n + 1] if n + 1 < len(tokens) else token
-        if token.text in _DAYS:
-            day = _serial(today + timedelta(_DAYS[token.text]))
-            yield Literal(n, n + 1, "date", day, day)
-        elif before in _SHIFTS and (unit := unit_named(token.text)) in ("week", "month", "year"):
-            yield Literal(n - 1, n + 1, "date", *_period(today, unit, _SHIFTS[before]))
+        if hours := next((hours for said, hours in _PARTS_OF_THE_DAY.items() if re.fullmatch(said, token.text)), None):
+            yield Literal(n, n + 1, "time", 60.0 * hours[0], 60.0 * hours[1] - 1)
         elif (month := month_named(token.text)) and not pattern("queries.month_that_is_a_verb").search(
             f"{before} {token.text}".strip()
         ):
@@ -93,15 +94,6 @@ def _periods(tokens: Sequence[Token], today: date) -> Iterator[Literal]:
         elif token.number and token.number % 10 == 0 and after.is_a("decade_ending") and after.start == token.end:
             decade = token.number if token.number > 1500 else 1900 + token.number
             yield Literal(n, n + 2, "number", decade, decade + 9)
-
-
-def _period(today: date, unit: str | None, shift: int) -> tuple[float, float]:
-    if unit == "week":
-        monday = today + timedelta(7 * shift - today.weekday())
-        return _serial(monday), _serial(monday + timedelta(6))
-    year, month = divmod(today.year * 12 + today.month - 1 + shift, 12)
-    first = (today.year + shift) * 10_000.0 if unit == "year" else year * 10_000.0 + (month + 1) * 100
-    return first, first + (1231 if unit == "year" else 31)
 
 
 def _numbers(tokens: Sequence[Token]) -> Iterator[Literal]:

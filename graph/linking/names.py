@@ -11,18 +11,21 @@ from core.models.embedder import Embedder
 from core.models.network import Floats
 from core.models.registry import Models
 from core.text.frequency import RARE, zipf
-from core.text.packs import entries
+from core.text.packs import any_of, entries, listed
 from core.text.words import FUNCTION_WORDS, words
 from graph.linking import wordnet
 from graph.linking.dimensions import NOUNS, fit
 from graph.linking.tokens import is_inflected, key, keys, keys_listed
 from graph.tables import Column
+from graph.weekdays import weekdays_in
 
 BY_KIND, SURE, POSSIBLE = 0.9, 0.85, 0.3
 _MINOR = keys_listed("minor_titles") | {key(word) for word in FUNCTION_WORDS}
+_IN_STOCK, _DENYING = keys_listed("in_stock"), keys_listed("denying_titles")
 _ANY_ROW, _NUMBERS, _TOTALS = keys_listed("any_row"), keys_listed("number_titles"), keys_listed("total_titles")
 # The cosines at which a word begins to be a column's name, and is as near as meaning alone can bring it.
 _ENGLISH_RANGE, _MULTILINGUAL_RANGE = (0.25, 0.75), (0.55, 0.95)
+_NAME_ENDING = re.compile(f" {any_of(listed('tables.name_titles'))}$")
 _BY_MEANING = 0.8
 _SYNONYMS = [set(keys(group)) for pack in entries("queries.synonyms") for group in pack]
 
@@ -36,6 +39,7 @@ class Names:
         self._columns, self._models = columns, models
         self.titles = {column: self._major_words(column) for column in columns}
         self._words = {column: self._all_words(column) for column in columns}
+        self.denying = [column for column in columns if not _DENYING.isdisjoint(keys(column.name))]
         self._known = {word for known in self._words.values() for word in known}
         self._is_english = not any(is_inflected(column.name) for column in columns)
         self.by_letters = lru_cache(maxsize=4096)(self._by_letters)
@@ -46,8 +50,14 @@ class Names:
         return key(str(word)) in self._known
 
     def prepare(self) -> None:
-        self._vectors(self._models.english if self._is_english else self._models.multilingual)
+        self._vectors(self.embedder_for("")[0])
         wordnet.related("word")
+
+    def embedder_for(self, words: str) -> tuple[Embedder, float, float]:
+        """With the range of its cosines."""
+        if self._is_english and words.isascii():
+            return self._models.english, *_ENGLISH_RANGE
+        return self._models.multilingual, *_MULTILINGUAL_RANGE
 
     def _major_words(self, column: Column) -> set[str]:
         title = set(keys(title_of(re.sub(r"\(.*\)", "", column.name))))
@@ -80,14 +90,19 @@ class Names:
             found |= {
                 column: 0.7 for column, title in self.titles.items() if title & related and found.get(column, 0) < 0.7
             }
+        if days := weekdays_in(word):  # "Saturday" is in the column "Weekend"
+            covering = (one for one in self._columns if any(days <= weekdays_in(part) for part in words(one.name)))
+            found |= {column: max(found.get(column, 0), BY_KIND) for column in covering}
+        if stem in _IN_STOCK:
+            found |= {
+                column: max(found.get(column, 0), BY_KIND) for column in self._columns if column is column.table.stock
+            }
         if name := NOUNS.get(stem):
             found |= {column: max(found.get(column, 0), 0.95 * fit(name, column)) for column in self._columns}
         return {column: how for column, how in found.items() if how > 0}
 
     def _by_meaning(self, word: str) -> dict[Column, float]:
-        english = self._is_english and word.isascii()
-        embedder = self._models.english if english else self._models.multilingual
-        low, high = _ENGLISH_RANGE if english else _MULTILINGUAL_RANGE
+        embedder, low, high = self.embedder_for(word)
         cosines = (self._vectors(embedder) @ embedder.embed(word)).max(axis=0)
         nearness = _BY_MEANING * np.clip((cosines - low) / (high - low), 0, 1)
         found = {column: float(how) for column, how in zip(self._columns, nearness, strict=True) if how > 0.1}
@@ -101,7 +116,7 @@ class Names:
 
     def _embed(self, embedder: Embedder) -> Floats:
         """Each column by its title, and by a few of its values, since "Name" says little."""
-        titles = [title_of(column.name).removesuffix(" name") or "name" for column in self._columns]
+        titles = [_NAME_ENDING.sub("", title_of(column.name)) or column.name for column in self._columns]
         samples = [
             ", ".join(text[:30] for text in column.sample[:5]) if column.kind == "text" else title
             for column, title in zip(self._columns, titles, strict=True)

@@ -9,11 +9,13 @@ from rapidfuzz.distance import OSA, Prefix
 from core.packed import Integers
 from core.text.frequency import RARE, zipf
 from core.text.packs import listed, pattern
+from core.text.words import fold, is_negated
 from graph.linking import wordnet
 from graph.linking.lexicon import Lexicon
 from graph.linking.tokens import LIGHT, VERB, Token, is_inflected, key, keys
 from graph.tables import Column
 from graph.terms import Term
+from graph.weekdays import weekdays_in
 
 _LONGEST_NAME = 8
 _PARTLY, _INITIALS, _MISSPELT, _DERIVED = 0.8, 0.85, 0.85, 0.8
@@ -24,6 +26,9 @@ class Mention:
     start: int
     end: int
     choices: dict[Column, tuple[tuple[Term, ...], float]]  # the terms in each column, and how surely they are meant
+    by_meaning: bool = False
+    is_earlier: bool = False
+    written: str = ""  # the user's word, where it says more than the cells do
 
 
 class Values:
@@ -33,6 +38,13 @@ class Values:
 
     def __contains__(self, word: object) -> bool:
         return key(str(word)) in self.lexicon
+
+    def on_days(self, days: frozenset[int]) -> dict[Column, tuple[tuple[Term, ...], float]]:
+        """A timetable that leaves out a day says that nothing is on then, so such a column has no terms for it."""
+        return {
+            column: (tuple(fold(text) for text in column.cells.texts if weekdays_in(text) & days), 1.0)
+            for column in self.lexicon.weekday_columns
+        }
 
     def in_hierarchies(self, name: str) -> dict[Column, tuple[Term, ...]]:
         cells = self.lexicon.terms([self.lexicon.named(keys(name))])
@@ -51,6 +63,10 @@ class Values:
                 choices: dict[Column, tuple[tuple[Term, ...], float]] = {}
                 for texts, how in self._texts(span, words, text, before, is_inside=is_inside):
                     for column, terms in self.lexicon.terms(texts).items():
+                        if how < 1 and column.is_remarks:  # "not during pregnancy" is no match for "pregnancy"
+                            terms = tuple(term for term in terms if not is_negated(str(term)))
+                        if not terms:
+                            continue
                         choices.setdefault(column, (terms, sureness * how))
                         if how == _PARTLY and column is not column.table.key and _is_prose(column):
                             choices[column] = (tuple(dict.fromkeys([*choices[column][0], *terms])), choices[column][1])

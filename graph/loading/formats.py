@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 
 from core.text.calendar import NUMERIC, find_date, says_day_first
-from core.text.packs import entries, listed, pattern
+from core.text.packs import entries, listed, pattern, table
 from core.text.quantities import CURRENCY_SIGNS
 from core.text.units import convert, unit_named
 from core.text.words import fold
@@ -19,7 +19,7 @@ from graph.tables import Kind
 CURRENCIES = CURRENCY_SIGNS | {
     word: code for pack in entries("tables.currencies") for code, words in pack.items() for word in words.split()
 }
-MULTIPLES: dict[str, float] = {word: size for pack in entries("tables.multiples") for word, size in pack.items()}
+MULTIPLES: dict[str, float] = table("tables.multiples")
 SAMPLE = 300
 _FLAGS = dict.fromkeys(listed("tables.yes"), 1.0) | dict.fromkeys(listed("tables.no"), 0.0)
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"

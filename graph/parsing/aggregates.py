@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.answers import AnswerType
+from core.text.quantities import CURRENCY_SIGNS
 from graph.linking.dimensions import fit
 from graph.linking.names import SURE
+from graph.linking.tokens import keys
 from graph.parsing.asking import asking_word, names_one
 from graph.parsing.draft import Draft
 from graph.parsing.measures import plain_measures
-from graph.tables import Attribute
+from graph.query import Filter
+from graph.tables import Attribute, Column
 
 
 def aggregates(draft: Draft) -> Iterator[Draft]:
@@ -17,7 +20,10 @@ def aggregates(draft: Draft) -> Iterator[Draft]:
     column, counts = query.outputs[0].column, draft.cues("count")
     is_yes_no = draft.linked.expects is AnswerType.YES_NO
     if column.kind != "number" or column.is_years:
-        yield draft.noting(yes_no_listed=is_yes_no, amount_unanswered=asking_word(draft) == "amount")
+        yield draft.noting(
+            yes_no_listed=is_yes_no,
+            amount_unanswered=asking_word(draft) == "amount" and not fit("price", column) and not _is_priced(column),
+        )
         for cue in counts[:1]:
             counted = draft.taking(
                 cue,
@@ -26,7 +32,8 @@ def aggregates(draft: Draft) -> Iterator[Draft]:
                 counts_one_row=names_one(query) and not query.outputs[0].via and query.table.key.distinctness > 0.8,
             )
             is_own_name = query.outputs[0] == Attribute(query.table.key) and column.domain is column
-            by_row = is_own_name and not query.table.repeats_things
+            is_the_table = not set(keys(query.table.name)).isdisjoint(token.stem for token in draft.linked.tokens)
+            by_row = is_own_name and not query.table.repeats_things and (is_the_table or not query.table.part)
             yield from _grouped(counted.asking(aggregate="count", outputs=() if by_row else query.outputs))
         return
     plain = draft.taking(*counts[:1], yes_no_listed=is_yes_no)
@@ -42,6 +49,11 @@ def aggregates(draft: Draft) -> Iterator[Draft]:
     for cue in draft.cues("difference")[:1] if compared else ():
         made = plain.taking(cue, *draft.cues("compare"), *draft.cues("between"), difference=1)
         yield made.asking(aggregate="difference", group=compared[0].attribute)
+
+
+def _is_priced(column: Column) -> bool:
+    """Text such as "£5 per head, or £40 a group"."""
+    return column is not column.table.key and any(sign in text for text in column.sample for sign in CURRENCY_SIGNS)
 
 
 def _grouped(draft: Draft) -> Iterator[Draft]:
@@ -67,14 +79,18 @@ def without_column(draft: Draft) -> Iterator[Draft]:
             ).asking(aggregate="count", outputs=counted)
         )
     if draft.linked.expects is AnswerType.YES_NO and query.filters and not draft.cues("or"):
-        made = draft.asking(aggregate="exists", outputs=(Attribute(table.key),))
-        yield made.noting(yes_no=1, bare_yes_no=len(query.filters) == 1 and not query.extreme)
+        yield from _yes_or_no(draft)
     elif (
         len(query.filters) == 2 and not asking_word(draft) and names_one(query) and _opens_with_it(draft)
     ):  # "Towpath in stock?"
         yield draft.asking(aggregate="exists", outputs=(Attribute(table.key),)).noting(
-            yes_no=1, yes_no_unasked=1, overdetermined=-(table.key.distinctness == 1)
+            yes_no=1,
+            yes_no_unasked=1,
+            asks_if_any=draft.linked.tokens[0].is_a("asks_if_any") or "?" in draft.linked.text,
+            overdetermined=-(table.key.distinctness == 1),
         )
+    elif query.filters and draft.linked.tokens[0].is_a("asks_if_any") and names_one(query):
+        yield from _yes_or_no(draft)
     is_named = [one.attribute for one in query.filters] == [Attribute(table.key)] and not query.extreme
     if is_named and len(table.columns) > 2 and asking_word(draft) in ("", "thing"):
         yield draft.asking(outputs=tuple(map(Attribute, table.columns))).noting(whole_row=1)
@@ -87,6 +103,19 @@ def without_column(draft: Draft) -> Iterator[Draft]:
                     faint_measure=1 - fit(quality.dimension, column)
                 )
                 yield from (one for one in aggregates(made) if one.query.aggregate == "difference")
+
+
+def _yes_or_no(draft: Draft) -> Iterator[Draft]:
+    query, table = draft.query, draft.query.table
+    made = draft.asking(aggregate="exists", outputs=(Attribute(table.key),))
+    is_bare = len(query.filters) == 1 and not query.extreme
+    if is_bare and table.stock and query.filters[0].test == "is":  # to list a thing is not to have it
+        yield made.filtered(Filter(Attribute(table.stock), "has")).noting(yes_no=1, in_stock=1)
+    else:
+        yield made.noting(yes_no=1, bare_yes_no=is_bare)
+    for column in table.columns if is_bare and names_one(query) else ():
+        if column.is_remarks:  # only the reader can tell whether a remark means yes
+            yield draft.asking(outputs=(Attribute(column),)).noting(remark=1)
 
 
 def _opens_with_it(draft: Draft) -> bool:

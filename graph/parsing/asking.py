@@ -18,7 +18,11 @@ _DAYS = keys_listed("day_titles")
 
 def asking_word(draft: Draft) -> str:
     cues = [cue for cue in draft.linked.of("asks") if draft.start <= cue.start < draft.end]
-    return cues[0].sign if cues and not draft.linked.gap(draft.start, cues[0].start) else ""
+    if cues and not draft.linked.gap(draft.start, cues[0].start) and (cues[0].sign != "thing" or not cues[1:]):
+        return cues[0].sign
+    # "Gloves, how much?" asks at the end. A later "who" or "where" only opens a clause.
+    later = (cue.sign for cue in cues if cue.sign in ("amount", "time") and not draft.is_inner)
+    return next(later, "thing" if cues and not draft.linked.gap(draft.start, cues[0].start) else "")
 
 
 def head(draft: Draft) -> int | None:
@@ -58,9 +62,12 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
         is_day = column.kind == "text" and not draft.linked.names.titles[column].isdisjoint(_DAYS)
         return max(fit("time", column), 0.8 * is_day)
     if asks == "amount":
-        return fit("price", column) * (not draft.cues("count"))
+        is_stock = column is draft.query.table.stock and column.kind == "number" and _names_things(draft.query)
+        return 0.8 * is_stock if draft.cues("count") else fit("price", column)
     if asks == "thing" and not attribute.via and column.domain is not column and head(draft) in (None, draft.end - 1):
         return 0.5 * column.table.key.has_digits  # of an order, its product
+    if asks == "place" and column.kind == "number":
+        return 0.8 * bool(ASKED_FOR[asks].search(title_of(column.name)))
     if asks in ASKED_FOR and column.kind == "text":
         nearness = max(
             0.8 * bool(ASKED_FOR[asks].search(title_of(column.name))),
@@ -72,7 +79,14 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
 
 def is_wrong_type(column: Column, asks: str) -> bool:
     if asks in ASKED_FOR:
-        return (column.kind != "text" and asks == "person") or column.kind in ("date", "time", "yes/no")
+        is_a_person = (
+            asks == "place" and ASKED_FOR["person"].search(title_of(column.name)) and column is not column.table.key
+        )
+        return (
+            bool(is_a_person)
+            or (column.kind != "text" and asks == "person")
+            or column.kind in ("date", "time", "yes/no")
+        )
     is_a_name = column is column.table.key and column.kind == "text" and not column.has_digits
     return asks == "time" and (is_a_name or (column.kind == "number" and not column.is_years))
 
@@ -81,6 +95,10 @@ def names_one(query: Query) -> bool:
     own = (one for one in query.filters if not (one.negated or one.attribute.via))
     named = (one for one in own if one.attribute.column is query.table.key or _is_an_id(one.attribute.column))
     return any(one.test == "is" and isinstance(one.operand, tuple) and len(one.operand) == 1 for one in named)
+
+
+def _names_things(query: Query) -> bool:
+    return any(one.attribute == Attribute(query.table.key) and not one.negated for one in query.filters)
 
 
 def _is_an_id(column: Column) -> bool:

@@ -82,7 +82,7 @@ def _bounded(draft: Draft, literal: Literal, cue: Cue | None, upper: Literal | N
             condition = Filter(attribute, cast(Test, literal.kind), (figure,), written=written)
         else:
             continue
-        is_outside = bounds is not None and not column.extent[0] / 2 <= bounds[0] <= 2 * column.extent[1]
+        is_outside = bounds is not None and (bounds[1] < column.extent[0] / 2 or bounds[0] > 2 * column.extent[1])
         made = made.noting(out_of_range=is_outside, unit_agrees=bool(literal.unit) and bool(column.unit))
         denials = [one for one in made.cues("not") if one.end <= near.start and made.distance(one, near) == 0]
         made = made.taking(*denials[:1])

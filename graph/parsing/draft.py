@@ -7,7 +7,7 @@ from typing import Any
 from core.calibration import weights
 from graph.linking.cues import Cue
 from graph.linking.linked import Linked
-from graph.linking.names import BY_KIND, POSSIBLE
+from graph.linking.names import BY_KIND, POSSIBLE, SURE
 from graph.linking.tokens import Span
 from graph.query import Filter, Query
 from graph.tables import Attribute, Column
@@ -43,6 +43,10 @@ class Draft:
     def has(self, span: Span) -> bool:
         return not mask(span.start, span.end) & ~self.free
 
+    @property
+    def is_inner(self) -> bool:
+        return (self.start, self.end) != (0, len(self.linked.tokens))
+
     def is_free(self, word: int) -> bool:
         return bool(self.free >> word & 1)
 
@@ -76,6 +80,15 @@ class Draft:
     def namings(self, column: Column) -> Iterator[Naming]:
         tokens, affinity = self.linked.tokens, self.linked.affinity
         run: list[int] = []
+        # A title of several words may be said in any order: "on a weekday in low season".
+        said = {
+            tokens[n].stem: n
+            for n in range(self.start, self.end)
+            if affinity[n].get(column, 0) >= SURE and self.is_free(n)
+        }
+        scattered = sorted(said.values())
+        if column.kind == "number" and scattered[1:] and scattered[-1] - scattered[0] >= len(scattered):
+            yield self._naming(scattered, column)
         for n in [
             *(n for n in range(self.start, self.end) if affinity[n].get(column, 0) >= POSSIBLE and self.is_free(n)),
             -1,
@@ -90,7 +103,7 @@ class Draft:
         tokens, affinity = self.linked.tokens, self.linked.affinity
         strength = max(affinity[n][column] for n in run)
         # A faint neighbour is not swept up with a sure word, unless it is padding anyway.
-        run = [n for n in run if affinity[n][column] >= min(strength, 0.6) or tokens[n].weight < 1]
+        run = [n for n in run if affinity[n][column] >= min(strength - 0.05, SURE) or tokens[n].weight < 1]
         title, said = (
             self.linked.names.titles.get(column, set()),
             {token.stem for token in tokens[self.start : self.end]},

@@ -12,7 +12,7 @@ from graph.query import Filter, Query
 from graph.tables import Attribute
 from graph.terms import Term
 
-_MOST_CHOICES = 8
+_MOST_CHOICES, _NEAR_IN_MEANING = 8, 0.75
 
 
 def operands(draft: Draft, mention: Mention) -> Iterator[tuple[Attribute, tuple[Term, ...], dict[str, float]]]:
@@ -22,10 +22,13 @@ def operands(draft: Draft, mention: Mention) -> Iterator[tuple[Attribute, tuple[
     for attribute in draft.query.table.attributes:
         column = attribute.column
         terms, sureness = mention.choices.get(column) or by_domain.get(column.domain) or ((), 0)
-        if terms and (found := found + 1) <= _MOST_CHOICES:
+        if (terms or (mention.written and column in mention.choices)) and (found := found + 1) <= _MOST_CHOICES:
             surest = max(how for _, how in mention.choices.values())
             signals = {
-                "inexact": 1 - sureness,
+                "inexact": 0 if mention.by_meaning else 1 - sureness,
+                "by_meaning": mention.by_meaning,
+                "far_meaning": max(0, _NEAR_IN_MEANING - sureness) * mention.by_meaning,
+                "part_beside_whole": surest == 1 > sureness,
                 "surer_elsewhere": surest - sureness,
                 "absent": column not in mention.choices,
             }
@@ -68,6 +71,8 @@ def placed(draft: Draft, span: Span, attribute: Attribute, operand: tuple[Term, 
         *((_labelled(draft, naming, span, attribute), naming) for naming in labels),
     ]:
         condition = Filter(attribute, "is", operand)
+        if isinstance(span, Mention):
+            condition = replace(condition, written=span.written, is_earlier=span.is_earlier)
         for cue in made.cues("not"):
             if cue.end <= span.start and made.linked.gap(cue.end, min(span.start, reach.start)) <= 1:
                 yield made.taking(cue, denial_gap=made.linked.gap(cue.end, min(span.start, reach.start))).filtered(
@@ -108,15 +113,17 @@ def joined(draft: Draft, condition: Filter, span: Span) -> Iterator[Draft]:
         return
     near = draft.linked.tokens[max(0, span.start - 4) : span.end + 3]
     is_listed = any(token.is_a("listing") for token in near) or "," in draft.linked.text
-    either = replace(twin, operand=(*twin.operand, *condition.operand), written="")
+    written = f"{twin.written}, {condition.written}" if twin.written and condition.written else ""
+    either = replace(twin, operand=(*twin.operand, *condition.operand), written=written)
     merged = draft.asking(filters=tuple(either if one is twin else one for one in filters))
-    yield merged.taking(*draft.cues("or")[:1], unlisted=not is_listed, alternatives=1)
+    is_within = not set(twin.operand).isdisjoint(condition.operand)
+    yield merged.taking(*draft.cues("or")[:1], unlisted=not is_listed or is_within, alternatives=1)
     table, column = condition.attribute.column.table, condition.attribute.column
     if column is not table.key and (
         (table.key.distinctness < 0.8 and len(table.columns) < 5) or column.cells.has_lists
     ):
         yield draft.filtered(condition).noting(both=any(token.is_a("both") for token in near), unlisted=not is_listed)
-    elif set(twin.operand) & set(condition.operand):  # two words of one name, apart
+    if set(twin.operand) & set(condition.operand):  # two words of one name, apart
         narrowed = replace(twin, operand=tuple(term for term in twin.operand if term in condition.operand))
         yield draft.asking(filters=tuple(narrowed if one is twin else one for one in filters)).noting(narrowed=1)
 
@@ -152,10 +159,15 @@ def with_property(draft: Draft) -> Iterator[Draft]:
             ):  # "nut free"
                 denials = [Cue("not", naming.end, naming.end + 1)]
             is_had = naming.start > 0 and draft.linked.tokens[naming.start - 1].is_a("having")
-            is_sparse = bool(attribute.via) or column.cells.has_gaps or 0 in column.shown
+            is_stock = column is column.table.stock and draft.linked.tokens[naming.end - 1].is_a("in_stock")
+            is_sparse = is_stock or bool(attribute.via) or column.cells.has_gaps or 0 in column.shown
             is_flag = column.kind == "yes/no"
             if (is_flag and naming.strength > 0.6 and not draft.linked.tokens[naming.start].is_a("free_of")) or (
-                is_sparse and naming.strength >= SURE and (denials or is_had)
+                is_sparse and naming.strength >= SURE and (denials or is_had or is_stock)
             ):
-                made = draft.naming(naming, flag=is_flag, has_any=not is_flag).reaching(attribute).taking(*denials[:1])
+                made = (
+                    draft.naming(naming, flag=is_flag, has_any=not (is_flag or is_stock))
+                    .reaching(attribute)
+                    .taking(*denials[:1])
+                )
                 yield made.filtered(Filter(attribute, "has", negated=bool(denials)))

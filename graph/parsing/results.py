@@ -1,12 +1,14 @@
 """What a query's result says for or against that reading of the question."""
 
+from dataclasses import replace
+
 from core.answers import AnswerType
 from core.text.packs import pattern
 from core.text.words import words
 from graph.linking.names import SURE
 from graph.parsing.asking import asking_word, head
 from graph.parsing.draft import Draft
-from graph.running import Result
+from graph.running import Result, run
 
 
 def with_result(draft: Draft, result: Result) -> Draft:
@@ -21,8 +23,14 @@ def with_result(draft: Draft, result: Result) -> Draft:
     )
     is_listed = not query.aggregate and len(query.outputs) == 1
     is_figures = is_listed and query.outputs[0].column.kind == "number"
+    # An empty cell is no reason to read the question some other way, and answer from the next column.
+    is_plain = not (query.aggregate or query.extreme or result.values) and not any(
+        one.via or one.column.is_remarks for one in query.outputs
+    )
+    is_blank = is_plain and bool(query.filters) and bool(run(replace(query, outputs=())).rows)
     return draft.noting(
-        empty=not result.rows and query.aggregate != "exists",
+        blank=is_blank,
+        empty=not (result.rows or is_blank) and query.aggregate != "exists",
         denied=not result.rows and query.aggregate == "exists",
         several=is_listed and count > 1 and not is_plural,
         several_figures=is_figures and count > 1 and not any(one.test == "is" for one in query.filters),

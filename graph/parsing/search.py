@@ -21,6 +21,7 @@ _MOST_MENTIONS = 12
 _FAULTS = (
     "unplaced",
     "column_ignored",
+    "sibling_ignored",
     "value_ignored",
     "operation_ignored",
     "number_ignored",

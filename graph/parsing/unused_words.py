@@ -1,7 +1,9 @@
 """The words that a finished draft did not use. Each either repeats something in it, or counts against it."""
 
 from collections import Counter
+from dataclasses import replace
 
+from graph.linking.dimensions import siblings
 from graph.linking.names import POSSIBLE, SURE, title_of
 from graph.linking.tokens import LIGHT, keys
 from graph.parsing.asking import head
@@ -27,7 +29,10 @@ _OPERATIONS = (
 
 def settled(draft: Draft) -> Draft:
     linked, query = draft.linked, draft.query
-    used = {attribute.column for attribute in query.attributes} | {query.table.key}
+    is_whole_row = len(query.outputs) == len(query.table.columns) > 2
+    used = {one.column for one in (replace(query, outputs=()) if is_whole_row else query).attributes} | {
+        query.table.key
+    }
     used |= {attribute.via[0] for attribute in query.attributes if attribute.via}
     table_words = {word for column in used for word in keys(title_of(column.table.name))}
     table_words -= {
@@ -44,6 +49,10 @@ def settled(draft: Draft) -> Draft:
     for n in (n for n in range(draft.start, draft.end) if draft.is_free(n)):
         nearness = max(linked.affinity[n].get(column, 0) for column in used)
         name, amount = _leftover(draft, n, nearness, table_words)
+        if name in ("unplaced", "verb_unplaced") and any(one.column.is_remarks for one in query.outputs):
+            name, amount = "left_to_remark", 1
+        signals["unplaced"] += name == "value_elsewhere"
+        signals["unplaced_beside_part"] += name == "unplaced" and _is_beside_a_part(draft, n)
         is_repeated = name == "absorbed" and linked.tokens[n].stem in taken
         signals["repeated" if is_repeated else name] += amount  # type: ignore[assignment]
         signals["guessed"] += (1 - amount) * (name == "absorbed") * (amount > 0)  # type: ignore[assignment]
@@ -80,11 +89,27 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         return "unplaced", 1  # padding in a list, but the very point of a yes or no
     if token.weight <= LIGHT:
         return "padding", 1
-    if any(one.start <= n < one.end and any(how >= SURE for _, how in one.choices.values()) for one in linked.mentions):
-        return "value_ignored", 1
+    holding = {
+        column
+        for one in linked.mentions
+        if one.start <= n < one.end
+        for column, (_, how) in one.choices.items()
+        if how >= SURE
+    }
+    if holding and not _is_in_its_cell(draft, n):
+        is_within_reach = any(
+            one.column in holding or one.column.domain in holding for one in draft.query.table.attributes
+        )
+        return "value_ignored" if is_within_reach else "value_elsewhere", 1
+    if _is_in_its_cell(draft, n):
+        return "absorbed", 1
     if max(linked.affinity[n].values(), default=0) >= SURE:
-        return "column_ignored", 1
-    if nearness >= _RELATED or (nearness >= POSSIBLE and token.weight < 1):
+        others = (one for used in draft.query.attributes for one in siblings(used.column))
+        return "sibling_ignored" if any(
+            linked.affinity[n].get(one, 0) >= SURE for one in others
+        ) else "column_ignored", 1
+    is_undecided = len(draft.query.outputs) > 1  # then the word may name a case that no column is for
+    if not is_undecided and (nearness >= _RELATED or (nearness >= POSSIBLE and token.weight < 1)):
         return "absorbed", nearness
     before, query = linked.tokens[:n], draft.query
     is_of_rows = query.outputs in ((), (Attribute(query.table.key),)) and bool(query.filters or query.extreme)
@@ -93,6 +118,21 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         return "rows_renamed", 1 - nearness  # "which opera", of a table whose column is "Title"
     is_verb = token.weight < 1 or (n == draft.end - 1 and any(other.is_a("did") for other in before))
     return "verb_unplaced" if is_verb else "unplaced", 1 - nearness
+
+
+def _is_beside_a_part(draft: Draft, n: int) -> bool:
+    """In "tennis court", the word that is left out is what tells the court from those that are listed."""
+    parts = (one for one in draft.linked.mentions if all(how < 1 for _, how in one.choices.values()))
+    return any(n in (one.start - 1, one.end) and not draft.is_free(one.start) for one in parts)
+
+
+def _is_in_its_cell(draft: Draft, n: int) -> bool:
+    """The word is in the name of a thing that other words have already chosen."""
+    chosen = (one.operand for one in draft.query.filters if one.test == "is" and not one.negated)
+    names = [terms for terms in chosen if isinstance(terms, tuple) and terms]
+    return any(
+        all(isinstance(term, str) and draft.linked.tokens[n].stem in keys(term) for term in terms) for terms in names
+    )
 
 
 def _has_stock(draft: Draft) -> bool:
