@@ -38,11 +38,14 @@ def _language_of(text: str) -> str | None:
     found = [word for word in found if written_with(word[0]) in (candidates, ())]
     commonness = {one: fmean(common_words(one).get(word, RARE) for word in found) for one in candidates}
     nearest, (guess, chance) = max(commonness, key=commonness.__getitem__), _guess(" ".join(_as_typed(text, found)))
+    usual = candidates[0]
     is_telling = len(found) > 1 or not all(map(written_with, found[0]))
     if guess not in candidates and chance >= _SURE and is_telling:
-        return guess if len(found) >= _LONG or commonness[nearest] < _EVERYDAY else candidates[0]
-    is_plain = commonness[nearest] - commonness[candidates[0]] > LEAD_TO_CLAIM and guess != candidates[0]
-    return nearest if is_telling and (guess == nearest or is_plain) else candidates[0]
+        return guess if len(found) >= _LONG or commonness[usual] < _EVERYDAY else usual
+    is_plain = commonness[nearest] - commonness[usual] > LEAD_TO_CLAIM
+    if not is_telling:
+        return nearest if is_plain and commonness[usual] == RARE else usual
+    return nearest if guess == nearest or (is_plain and guess != usual) else usual
 
 
 def _alphabet(found: list[str]) -> tuple[str, ...]:

@@ -34,7 +34,8 @@ def _lookalikes_among(found: list[str]) -> set[str]:
     for language in packs.languages():
         if lookalikes := packs.listed("words.lookalikes", language):
             present = lookalikes.intersection(found)
-            if len(present) > 1 or not packs.listed("words.function", language).isdisjoint(found):
+            rivals = packs.listed("words.function", packs.DEFAULT).intersection(found)
+            if len(present) > max(1, len(rivals)) or not packs.listed("words.function", language).isdisjoint(found):
                 small |= present
     return small
 
