@@ -91,6 +91,12 @@ def test_a_cell_is_read_as_excel_shows_it(value, number_format, shown):
     assert Showing().text(value, number_format) == shown
 
 
+def test_thousands_are_not_written_like_the_workbooks_decimal_commas(tmp_path):
+    book = workbook(["Item", "Weight", "Price"], ["Saw", "1,5 kg", 2500], ["Axe", "2 kg", 900])
+    book.active["C2"].number_format = "#,##0"
+    assert rows(saved(book, tmp_path / "a.xlsx"))[1] == ["Saw", "1,5 kg", "2 500"]
+
+
 def test_formulas_with_no_saved_value_are_computed_or_named(tmp_path):
     book = workbook(
         ["Item", "Net", "Gross", "Rate"], ["Saw", 10, "=B2*1.2", "=NOSUCH(B2)"], ["Axe", 5, "=ROUND(B3*1.2,0)", 2]

@@ -60,6 +60,7 @@ def test_a_plain_table_is_left_as_it_is(text):
         ("Zone,Adult,Adult,Child,Child / Zone,One,Two,One,Two / A,4,7,2,3", "Zone,Adult One,Adult Two,Child One,Child Two / A,4,7,2,3"),
         ("Day,Morning,,Evening, / ,Class,Teacher,Class,Teacher / Mon,Yoga,Jo,Barre,Al", "Day,Morning Class,Morning Teacher,Evening Class,Evening Teacher / Mon,Yoga,Jo,Barre,Al"),
         (",,Price, / Room,Sleeps,Weekday,Weekend / Twin,2,50,70 / Suite,4,90,99", "Room,Sleeps,Price Weekday,Price Weekend / Twin,2,50,70 / Suite,4,90,99"),
+        ("Item,Price / ---,--- / Saw,9 / Axe,8", "Item,Price / Saw,9 / Axe,8"),
         ("Item,Weight,Price / ,kg,£ / Saw,2,9", "Item,Weight (kg),Price (£) / Saw,2,9"),
         ("Plan,Basic,Pro / Price,£5,£9 / Storage,5 GB,50 GB / Phone help,no,yes", "Plan,Price,Storage,Phone help / Basic,£5,5 GB,no / Pro,£9,50 GB,yes"),
         ("Bike,Towpath,Ridgeway / Price,540,1150 / Weight,13,10", "Bike,Price,Weight / Towpath,540,13 / Ridgeway,1150,10"),

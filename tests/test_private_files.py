@@ -15,7 +15,7 @@ from core.files.personal import personal_blocks
 from core.scope import EVERYONE, folder_scope
 from core.settings_files import load_settings
 from retrieval.index import Index
-from retrieval.indexer import Indexer
+from retrieval.indexer import Indexer, Rows
 from tests.helpers import write
 
 CUSTOMERS = "Customer,Phone,Item\nZed Quill,07700 900123,Lock\nOlu Banjo,07700 900456,Pump\n"
@@ -72,7 +72,7 @@ class Watched:
 
     def __init__(self, path, files):
         self.folder, self.index = BotFolder(write(path, files)), Index(None)
-        self.indexer = Indexer(self.folder.knowledge, load_settings(path), self.index, None)
+        self.indexer = Indexer(self.folder.knowledge, load_settings(path), self.index, None, Rows())
 
     def files(self):
         self.indexer.read_changes()
@@ -89,6 +89,13 @@ def test_only_the_table_of_a_document_is_held(tmp_path):
     assert bot.files()["a.md"].is_held
     assert "nine" in bot.text()
     assert "900123" not in bot.text()
+
+
+@pytest.mark.parametrize(
+    "sheet", ["Email\na@one.example\nb@two.example\nc@two.example", f"{CUSTOMERS}\nRing b@two.example about the debt."]
+)
+def test_the_notes_of_a_held_spreadsheet_are_held(tmp_path, sheet):
+    assert "b@two" not in Watched(tmp_path, {"knowledge/a.csv": sheet}).text()
 
 
 def test_publishing_and_restricting_reach_a_running_bot(tmp_path):

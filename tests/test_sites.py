@@ -137,8 +137,13 @@ def test_an_admonition_is_text_and_covers_nothing_after_it(tmp_path, name, box):
         ("a.md", "Type <Your Name> here.", "Type <Your Name> here."),
         ("a.md", "---\nfee: 5\n---\nPay {{ page.fee }} to {{ site.owner }}.", "Pay 5 to …."),
         ("a.md", 'See [this]({{ site.url }}/a) or [that]({{< ref "b" >}}).', "See this or that."),
-        ("a.md", "{% comment %}Old{% endcomment %}{# Older #}New [a](https://a.example){:target=x}", "New a"),
+        (
+            "a.md",
+            "{% comment %}A{% endcomment %}{# B #}New [a](https://a.example){:target=x}",
+            "New a (https://a.example)",
+        ),
         ("a.mdx", 'Go <Link to="https://a.example/b">here</Link>{" "}now.', "Go here (https://a.example/b) now."),
+        ("a.md", 'A {{< term text="Pod" id="x" >}} runs. :warning:', "A Pod runs. ⚠"),
         ("a.md", '{% embed url="https://a.example/v" %}', "https://a.example/v"),
         ("a.rst", "See `the form <https://a.example>`_ for |name|.", "See the form (https://a.example) for …."),
         ("a.rst", "Open :menuselection:`File --> Save`.\n\n.. include:: other.txt", "Open File › Save."),
@@ -176,6 +181,11 @@ faqs:
 Write to us."""
     expected = ["We answer within two days.", "Is parking free? > Yes, always.", "Write to us."]
     assert outline(tmp_path / "a.md", page) == expected
+
+
+def test_backticks_round_a_box_do_not_open_code(tmp_path):
+    page = "```{note}\nOne.\n```\n\n```{toctree}\nother\n```\n\n:::tip\nTwo.\n:::\n\n```\n:::three\n```"
+    assert outline(tmp_path / "a.md", page) == ["One.", "Two.", ":::three"]
 
 
 def test_a_draft_is_left_out(tmp_path):

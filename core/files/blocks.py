@@ -14,7 +14,9 @@ UNKNOWN = "#VALUE?"  # a formula that has no value
 UNRANKED = 9  # the level of a line that is a heading only by its looks
 LABEL = 10  # the level of a tab's or an accordion's label. A heading with no text ends it
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff\ufffe\x00\x02"))
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_OTHER_FORM = re.compile(
+    "[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]|(?<=[\\d\uff10-\uff19])\uff0e"
+)  # ligatures, wide letters
 
 
 @dataclass(frozen=True)
@@ -59,5 +61,5 @@ def with_link(text: str, link: str) -> str:
 
 def tidy(text: str) -> str:
     """One line, with single spaces and composed letters."""
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text.translate(_INVISIBLE))
+    text = _OTHER_FORM.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text.translate(_INVISIBLE))
     return unicodedata.normalize("NFC", " ".join(text.split()))

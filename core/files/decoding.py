@@ -17,7 +17,7 @@ def read_text(path: Path) -> str:
 def decoded(data: bytes) -> str:
     guess = chardet.detect(_telling(data), encoding_era=_IN_USE, prefer_superset=True, empty_input_encoding="cp1252")
     if not guess["encoding"] or "\0" in (text := data.decode(guess["encoding"], errors="replace")):
-        raise UnreadableFileError("it is not text in a known encoding; save it as UTF-8")
+        raise UnreadableFileError("it is not text in a known encoding, or has control characters; save it as UTF-8")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

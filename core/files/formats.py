@@ -70,6 +70,8 @@ def read_file(path: Path, perception: Perception) -> list[Block]:
         return reader(path, perception) if _READER_BY_SUFFIX[suffix] in PERCEIVING_READERS.values() else reader(path)
     except AskwellError:  # also a model that cannot be fetched, which is no fault of the file's
         raise
+    except RecursionError:
+        raise UnreadableFileError("its parts are nested too deeply") from None
     except PermissionError:
         raise UnreadableFileError("Askwell has no permission to read it") from None
     except Exception as error:  # parsers of damaged files raise anything at all

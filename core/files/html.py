@@ -67,6 +67,8 @@ def _blocks(element: HtmlElement) -> Iterator[Block]:
     elif element.tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3"):  # else it lays out the page
         yield from (Block("paragraph", tidy(caption.text_content())) for caption in element.findall("caption"))
         yield from table_blocks(_grid(element))
+    elif element.tag == "dl" and next(element.iterancestors("li"), None) is None:
+        yield from (*_flow(element), Block("heading", "", UNRANKED))  # its last term does not cover what follows
     elif element.tag == "pre":
         yield from (Block("item", line.rstrip()) for line in element.text_content().splitlines() if line.strip())
     else:

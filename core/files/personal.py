@@ -28,6 +28,10 @@ def personal_blocks(blocks: Sequence[Block]) -> set[int]:
             start -= 1
         if block.sheet and is_personal(block.sheet, is_in_document=start < position):
             found.update(range(start, position + 1))
+    if any(not blocks[position].place for position in found):  # a spreadsheet, whose notes may be about them too
+        found.update(
+            n for n, block in enumerate(blocks) if block.kind != "pair" and block.place and block.place.unit == "row"
+        )
     return found | set(_listed_people(blocks))
 
 

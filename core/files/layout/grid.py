@@ -1,8 +1,10 @@
 """Cells as a reader hands them over, and the rows that the rest of this package works on."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from core import limits
@@ -10,6 +12,7 @@ from core.errors import UnreadableFileError
 from core.files.blocks import tidy
 
 _NONE: frozenset[int] = frozenset()
+_RULE = re.compile(r"[-–—_=`]*")  # a row of nothing else says nothing
 
 
 class Merge(NamedTuple):
@@ -64,15 +67,15 @@ def visible_rows(grid: Grid) -> list[Row]:
     if len(numbers) * len(columns) > limits.TABLE_CELLS:
         raise UnreadableFileError(f"it is over the limit of {limits.TABLE_CELLS:,} cells")
     rows: list[Row] = []
-    for number in numbers:
-        written, previous = grid.cells[number], rows[-1].number if rows else 0
+    for before, number in pairwise([-1, *numbers]):
+        written = grid.cells[number]
         cells = tuple([tidied(written[column]) if column < len(written) else "" for column in columns])
-        after_gap = previous < number and not grid.hidden_rows.issuperset(range(previous, number))
+        after_gap = number > before + 1 and not grid.hidden_rows.issuperset(range(before + 1, number))
         row = Row(number + 1, written if cells == written else cells, after_gap, number in grid.marked_rows)
         row = _with_merged(row, [spread[number].get(column) for column in columns]) if number in spread else row
         if len(cells) > 2 and cells[0] and cells.count(cells[0]) == len(cells) and not any(map(str.isdigit, cells[0])):
             row = row._replace(from_left=frozenset(range(1, len(cells))))  # merged, before it was exported
-        if any(row.cells):
+        if not all(map(_RULE.fullmatch, row.cells)):
             rows.append(row)
     return rows
 

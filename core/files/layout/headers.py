@@ -45,8 +45,14 @@ def titles(header: Sequence[Row], body: Sequence[Row]) -> list[str]:
                 upper[column] = upper[column - 1]
     if header and len(header) > 1 and _is_units(header[-1]):
         parts[-1] = [f"({unit})" if (unit := cell.strip("()[]–-")) else "" for cell in parts[-1]]
-        for column in header[-1].from_above:
-            parts[-1][column] = ""
+        parts[-1] = [
+            "" if column in header[-1].from_above or parts[-2][column].endswith(unit) else unit
+            for column, unit in enumerate(parts[-1])
+        ]
+    elif len(header) > 1:  # "Details" over "Name" adds nothing, unlike "Price" over "Weekday"
+        for column, title in enumerate(parts[-1]):
+            if column not in figures and title_share([title]) and parts[-1].count(title) == 1:
+                parts[0][column] = ""
     joined = [" ".join(dict.fromkeys(filter(None, column))).rstrip(":") for column in zip(*parts, strict=True)]
     return joined or [""] * len(body[0].cells)
 

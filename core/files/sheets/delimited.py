@@ -20,6 +20,7 @@ from core.files.spreadsheet import as_written
 _SEPARATORS = ";\t|,"
 _NO_SEPARATOR = "\x1e"
 _SAMPLE_ROWS = 2000
+_COMMENTS = re.compile(r"\A(?:# [^,;\t|\n]*[,;\t|]*\n)+")  # which programs write above what they export
 _MOST_LINES = 2 * limits.TABLE_ROWS + 3  # some programs leave an empty line after each row
 
 
@@ -27,6 +28,7 @@ def read_csv(path: Path) -> list[Block]:
     text = read_text(path)
     if declared := re.match(r'"?sep=(.)"?\W*?\n', text):
         text = text[declared.end() - 1 :]
+    text = _COMMENTS.sub(lambda lines: "\n" * lines[0].count("\n"), text, count=1)
     separator = declared[1] if declared else _separator(text)
     grid = Grid(list(islice(_rows(text, separator), _MOST_LINES)))
     if len(grid.cells) == _MOST_LINES:

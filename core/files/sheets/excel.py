@@ -67,6 +67,7 @@ def read_excel(path: Path) -> list[Block]:
         if isinstance(value, float) and is_date_format(style):
             value = from_excel(value, book.epoch, timedelta=is_timedelta_format(style))
         put(grids[name], formula.row, formula.column, UNKNOWN if value is None else showing.text(value, style))
+    showing.settle(grids.values())
     return workbook_blocks(grids, hidden)
 
 

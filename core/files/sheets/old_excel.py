@@ -30,6 +30,7 @@ def read_old_excel(path: Path) -> list[Block]:
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
     showing, is_filtered = Showing(), _FILTER_MODE in content
     grids = {sheet.name: _grid(book, sheet, showing, is_filtered) for sheet in book.sheets() if not sheet.visibility}
+    showing.settle(grids.values())
     return workbook_blocks(grids, [sheet.name for sheet in book.sheets() if sheet.visibility])
 
 

@@ -2,14 +2,18 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 import ironcalc
 
+from core.files.layout.grid import Grid
+
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|[eE][-+]|.', re.IGNORECASE)
 _CONDITION = re.compile(r"\[([<>]=?|=)(-?[\d.]+)\]")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+_DECIMAL_COMMA = re.compile(r"\W?\d+,(?:\d\d?|\d{4,})(?![\d,.])")
 _NUDGE = 1 + 1e-14  # Excel rounds a half away from zero, and IronCalc to even
 
 
@@ -17,6 +21,7 @@ class Showing:
     """For one thread."""
 
     def __init__(self) -> None:
+        self._grouped, self._has_decimal_commas = set[str](), False
         self._model = ironcalc.create("formats", "en", "UTC", "en")
         self._format = ""
         self.text = lru_cache(100_000, typed=True)(self._text)
@@ -29,6 +34,7 @@ class Showing:
         if isinstance(value, date | time | timedelta):
             return _moment(value, number_format)
         if not isinstance(value, int | float):
+            self._has_decimal_commas = self._has_decimal_commas or bool(_DECIMAL_COMMA.match(str(value)))
             return str(value)
         before, digits, after, shown = _parts(_section(number_format, value), value)
         if not digits or "?/" in digits:  # a fraction is given as its decimal, which can be compared
@@ -41,7 +47,15 @@ class Showing:
         number = self._model.get_formatted_cell_value(0, 1, 1).strip().removesuffix(".")
         if "#" in number:
             number = f"{abs(shown):.15g}"
-        return f"{'-' * (shown < 0 and bool(number.strip('0.')))}{before.lstrip()}{number}{after}".strip()
+        text = f"{'-' * (shown < 0 and bool(number.strip('0.')))}{before.lstrip()}{number}{after}".strip()
+        self._grouped.update([text] * ("," in number))
+        return text
+
+    def settle(self, grids: Iterable[Grid]) -> None:
+        """Beside texts such as "1,5 kg", a number shown as 2,500 would be taken for two and a half."""
+        for grid in grids if self._has_decimal_commas and self._grouped else ():
+            for number, row in enumerate(grid.cells):
+                grid.cells[number] = tuple(cell.replace(",", " ") if cell in self._grouped else cell for cell in row)
 
 
 def _section(number_format: str, value: float) -> tuple[list[str], bool]:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from rich.emoji import Emoji
+
 from core.files.sites import boxes
 from core.files.sites.tags import without_components, without_templates
 
+_FENCE = re.compile(r"([ \t>]*(?:[-*+] +|\d+[.)] +)?)(`{3,}|~{3,})([^`]*)")
+_DIRECTIVE = re.compile(r"\{(?!code|sourcecode|math)([a-z-]{3,})\}.*|mdx-code-block")
+_UNSEEN_DIRECTIVE = re.compile(r"toctree|contents|image|\w*include|index|raw|eval-rst|mermaid|todo")
 _CODE = re.compile(
-    r"\{%-?\s*raw\s*-?%\}(?P<raw>[\s\S]*?)\{%-?\s*endraw\s*-?%\}"
-    r"|^[ \t>]*(?P<fence>`{3,}|~{3,})(?![`~]|\{[\w-]+\}|mdx-code-block)[^`\n]*\n[\s\S]*?^[ \t>]*(?P=fence)[`~]*[ \t]*$"
-    r"|(?<!`)(?P<ticks>`{1,2})(?!`)(?:[^\n]|\n(?!\s*\n))+?(?<!`)(?P=ticks)(?!`)",
+    r"\{%-?\s*raw\s*-?%\}[\s\S]*?(?:\{%-?\s*endraw\s*-?%\}|\Z)"
+    r"|(?<!`)(?P<ticks>`{1,2})(?!`)(?:[^\n]|\n(?!\s*\n)){1,1000}?(?<!`)(?P=ticks)(?!`)",
     re.MULTILINE,
 )
 # Code is the author's text. Its punctuation hides in private characters while the rest is rewritten.
@@ -18,23 +22,28 @@ _HIDE = {ord(mark): 0xF0000 + ord(mark) for mark in _PUNCTUATION}
 _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
 
 _UNSEEN = re.compile(
-    r"""^import\s+(?:[\w*\s,]|\{[^}]*\})*?(?:\sfrom\s*)?["'][^"'\n]+["'];?[ \t]*$
+    r"""^import\s+(?:[\w*,\ ]|\{[^{}]*\})*?(?:\sfrom\s*)?["'][^"'\n]+["'];?[ \t]*$
     | ^export\s+(?:const|default|function|let|var|\{).*(?:\n.+)*
-    | <(head|script|style)\b[^>]*>[\s\S]*?</\1>
+    | <(head|script|style)\b[^>]*>(?:(?!<\1\b)[\s\S])*?</\1>
     | ^[-*1.]+\ .*\n\{:\s*toc\s*\} | ^\[\[?_?(?:TOC|toc)_?\]\]?$ | ^[ \t]*-+8<-+.*$ | ^\([\w-]+\)=$ | ^\*\[.+\]:.*$
     | \{:[^{}\n]*\} | [ \t]*\\?\{\ *[\#.][A-Za-z][^{}\n]*\} | (?<=[)\]])\{\ *[\w-]+=[^{}\n]*\}
     | :(?:material|fontawesome|octicons|simple)-[\w-]+: | \{[a-z:-]+\}(?=`) | ^[?!]>\ """,
     re.MULTILINE | re.VERBOSE,
 )
+_MARKS = {"check": "✓", "close": "✗", "x": "✗"}
 _ALERT = re.compile(r"^([ \t]*>[ \t]*)\[!\w+\][+-]?[ \t]*(.*)", re.MULTILINE)
 _INDENTED_BOX = re.compile(r"""(\s*)(!!!|\?\?\?\+?|===[!+]?(?= +["'])) *(?=[\w"'])([\w -]*?) *(?:["'](.*)["'])?\s*""")
-_FENCED_BOX = re.compile(r"(\s*)(?::{3,}|/{3,}|`{3,}(?=\{|mdx-code-block)) *\{?([\w-]+)\}?[ |]*(.*)")
-_FENCE_END = re.compile(r"(\s*)(?::{3,}|/{3,}|`{3,})\s*")
+_FENCED_BOX = re.compile(r"(\s*)(?::{3,}|/{3,}) *\{?([\w-]+)\}?[ |]*(.*)")
+_FENCE_END = re.compile(r"(\s*)(?::{3,}|/{3,})\s*")
 _OPTION = re.compile(r"\s*:[\w-]+:(?: .*)?")
 
 
 def common_mark(text: str, variables: Mapping[str, object]) -> str:
-    text = _CODE.sub(_hidden, text)
+    text = _CODE.sub(lambda code: _hidden(code[0]), "\n".join(_fenced_code(text.split("\n"))))
+    text = re.sub(
+        r":(?:material|fontawesome|octicons)-(?:solid-)?(check|close|x)[\w-]*:", lambda icon: _MARKS[icon[1]], text
+    )
+    text = re.sub(r"(?<![\w:]):[a-z][a-z_]*:(?!\w)", lambda code: Emoji.replace(code[0]), text)
     text = _UNSEEN.sub("", without_templates(text, variables))
     text = _ALERT.sub(lambda found: found[1] + (found[2] and f"{found[2].rstrip(':.')}:"), text)
     text = re.sub(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]", r"\1", text)
@@ -43,8 +52,25 @@ def common_mark(text: str, variables: Mapping[str, object]) -> str:
     return "\n".join(lines).translate(_SHOW)
 
 
-def _hidden(code: re.Match[str]) -> str:
-    return re.sub(r"\{%-?\s*(?:end)?raw\s*-?%\}", "", code[0]).translate(_HIDE)
+def _fenced_code(lines: list[str]) -> Iterator[str]:
+    """Hides code. MyST and Docusaurus also put backticks round text, and those become boxes."""
+    opened: list[tuple[str, str]] = []  # each fence, and whether it holds "code", a "box" or what is "unseen"
+    for line in lines:
+        fence, (marks, inside) = _FENCE.fullmatch(line), opened[-1] if opened else ("", "box")
+        if fence and opened and fence[2].startswith(marks) and not fence[3].strip():
+            opened.pop()
+            yield {"code": line, "box": f"{fence[1]}:::", "unseen": ""}[inside]
+        elif fence and inside == "box":
+            directive = _DIRECTIVE.fullmatch(fence[3].strip())
+            kind = "code" if not directive else "unseen" if _UNSEEN_DIRECTIVE.fullmatch(directive[1] or "") else "box"
+            opened.append((fence[2], kind))
+            yield {"code": _hidden(line), "box": f"{fence[1]}:::{fence[3]}", "unseen": ""}[kind]
+        elif inside != "unseen":
+            yield _hidden(line) if inside == "code" else line
+
+
+def _hidden(code: str) -> str:
+    return re.sub(r"\{%-?\s*(?:end)?raw\s*-?%\}", "", code).translate(_HIDE)
 
 
 def _indented_boxes(lines: list[str]) -> Iterator[str]:

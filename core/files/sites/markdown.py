@@ -8,6 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from core.files.blocks import Block, notice, title
@@ -31,7 +32,7 @@ def read_markdown(path: Path) -> list[Block]:
 
 
 def _html(text: str, *, is_mdx: bool) -> str:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin).use(deflist_plugin)
     if is_mdx or re.search(r"<div data-l.*\n\s*\n {4}", text):  # authors indent what is inside a component
         parser.disable("code")
     parser.add_render_rule("html_inline", _inline_html)

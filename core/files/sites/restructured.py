@@ -38,7 +38,7 @@ _UNSEEN = re.compile(
 
 
 def read_restructured(path: Path) -> list[Block]:
-    text = _ROLE.sub(_role_text, read_text(path))
+    text = _ROLE.sub(_role_text, read_text(path).replace("\xa0", " "))
     for name in {name.lower() for name in _DIRECTIVE.findall(text)} - _STANDARD - {"image", "replace"}:
         directives.register_directive(name, _AnyDirective)
     tree = publish_doctree(text, settings_overrides=_SETTINGS)

@@ -14,21 +14,41 @@ _TAG = re.compile(
     rf"""<(?P<end>/)?(?P<name>[A-Z][\w.]*)(?P<arguments>(?:\s(?:"[^"]*"|'[^']*'|{_BRACES}|[^<>"'{{])*?)?)(?P<lone>/)?>"""
 )
 _TEMPLATE_TAG = re.compile(
-    r"(?:\{%-?|\{\{[<%])\s*(?P<end>/\s*|end)?(?P<name>[\w./-]*\w)(?P<arguments>[\s\S]{0,2000}?)(?P<lone>/)?\s*(?:[>%]\}\}|-?%\})"
+    r"(?:\{%-?|\{\{[<%])\s*(?P<end>/\s*|end)?(?P<name>(?>[\w./-]*\w))"
+    r"(?P<arguments>(?:(?!\{%|\{\{<)[\s\S])*?)(?P<lone>/)?\s*(?:[>%]\}\}|-?%\})"
 )
-_COMMENT = re.compile(
-    r"\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}|\{\{[<%]\s*comment\s*[>%]\}\}.*?/\s*comment\s*[>%]\}\}"
-    r"|\{::comment\}.*?\{:/(?:comment)?\}|\{#(?![\w:.-]+(?: [^{}#\n]*)?\}).*?#\}|\{\{?\s*/\*.*?\*/\s*\}?\}",
-    re.DOTALL,
+_UNSEEN_SPANS = (
+    (r"\{%-?\s*comment\s*-?%\}", r"\{%-?\s*endcomment\s*-?%\}"),
+    (r"\{\{[<%]\s*comment\s*[>%]\}\}", r"/\s*comment\s*[>%]\}\}"),
+    (r"\{% content-ref ", r"endcontent-ref %\}"),
+    (r"\{::comment\}", r"\{:/(?:comment)?\}"),
+    (r"\{#(?![\w:.-]+(?: [^{}#\n]*)?\})", r"#\}"),
+    (r"\{\{?\s*/\*", r"\*/\s*\}?\}"),
 )
+# None is searched past the next of its kind, or a page of unclosed ones would take minutes.
+_COMMENT = re.compile("|".join(rf"{start}(?:(?!{start}).)*?{end}" for start, end in _UNSEEN_SPANS), re.DOTALL)
 _VARIABLE = re.compile(r"\{\{-?\s*([^{}]*?)\s*-?\}\}|\{((?:props|frontMatter|frontmatter)\.[\w.]+)\}")
 _ARGUMENT = re.compile(r"""(?:([\w-]+)\s*=\s*\{?)?(?:"([^"]*)"|'([^']*)')|([\w-]+)=([^\s{]+)""")
-_TITLES = ("label", "title", "header", "heading", "question", "summary", "tabname", "caption", "name", "tab")
+_TITLES = (
+    "label",
+    "title",
+    "header",
+    "heading",
+    "question",
+    "summary",
+    "tabname",
+    "caption",
+    "name",
+    "tab",
+    "path",
+    "body",
+)
 _UNSEEN = re.compile(r"class|style|alt$|aria|^on|key|^id$|src|icon|query", re.IGNORECASE)
 _LOGIC = {"if", "unless", "for", "case", "when", "ifversion", "block", "capture", "with", "assign", "set", "macro"}
 _VALUES = {"data", "param", "t", "translate", "var"}
 _CODE = {"highlight", "codeblock"}
 _SHORTEST_PROSE = 3  # words
+_NEARBY = 500  # characters
 
 
 @dataclass(frozen=True)
@@ -94,7 +114,9 @@ def _replaced(syntax: re.Pattern[str], text: str) -> str:
             return _on_its_own(closing, re.sub(r"\S.*", "", before)) if closing == boxes.CLOSING else closing
         if found["lone"] or name not in paired:
             is_placeholder = syntax is _TAG and not found["lone"] and "=" not in found["arguments"]  # <Your Name>
-            return found[0] if is_placeholder else UNKNOWN if name in _VALUES else "" if _in_link(found) else tag.shown
+            if is_placeholder or _in_link(found):
+                return found[0] if is_placeholder else ""
+            return UNKNOWN if name in _VALUES else tag.shown or tag.named.get("text", "")
         is_a_word = f"</{name}>" in after and not after.rstrip().endswith(f"</{name}>")
         if is_block and not is_a_word:
             opened.append(boxes.CLOSING)
@@ -112,8 +134,8 @@ def _on_its_own(markup: str, indent: str) -> str:
 
 
 def _rest_of_line(found: re.Match[str]) -> tuple[str, str]:
-    text, end = found.string, found.string.find("\n", found.end())
-    return text[text.rfind("\n", 0, found.start()) + 1 : found.start()], text[found.end() : end if end >= 0 else None]
+    before = found.string[max(0, found.start() - _NEARBY) : found.start()]
+    return before.rpartition("\n")[2], found.string[found.end() : found.end() + _NEARBY].partition("\n")[0]
 
 
 def _in_link(found: re.Match[str]) -> bool:
