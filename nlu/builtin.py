@@ -43,7 +43,8 @@ def builtin_intent(text: str) -> Builtin | None:
     for cut in range(1, len(plain)):  # "ok thanks", "no, that's wrong"
         first = _match(" ".join(plain[:cut]))
         if first and (second := builtin_intent(" ".join(plain[cut:]))):
-            return first if second is Builtin.THANKS and first is not Builtin.AFFIRM else second
+            is_an_afterthought = second in (Builtin.THANKS, Builtin.CHITCHAT) and first not in _COURTESIES
+            return first if is_an_afterthought else second
     return None
 
 

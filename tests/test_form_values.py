@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from bot.store.schema import Conversation
 from tests.helpers import Person, bot_in
 from tests.test_forms import finished
 
@@ -74,6 +75,10 @@ def say(person, *texts):
         "/stay|2041-05-12 to 2041-05-15",
         "/stay|leaving 15 May 2041, arriving 12 May 2041",
         "/stay|check out on the 15th, check in 12 May 2041",
+        "/stay|15 May 2041 is when we leave, 12 May we arrive",
+        "/stay|out on 15 May 2041, in on 12 May",
+        "/stay|Sun 12 - Wed 15 May 2041",
+        "/stay|12 May 2041|3 days later",
         "/stay|until 15 May 2041|12 May 2041",
         "/stay|we leave on 15 May 2041|12 May",
         "/stay|12 May 2041 for three nights",
@@ -112,7 +117,8 @@ def test_a_range_of_times(person, text, times):
 
 
 def test_a_number_goes_to_the_slot_that_it_counts(person):
-    assert say(person, "/party", "3 children and two adults").slots.items() >= {"adults": 2, "children": 3}.items()
+    assert "adults" not in say(person, "/party", "me and two friends").slots
+    assert say(person, "3 children and two adults").slots.items() >= {"adults": 2, "children": 3}.items()
     assert person("sorry, I'll be 10 minutes late").slots["children"] == 3
     assert person("actually 4 adults").slots.items() >= {"adults": 4, "children": 3}.items()
 
@@ -142,6 +148,8 @@ def test_a_listed_value_fills_its_slot(person, texts, service):
         ("14 March 2041, no wait, 15 March 2041", "2041-03-15"),
         ("I can't do 14 March 2041 but 15 March 2041 works", "2041-03-15"),
         ("friday doesn't work", None),
+        ("a week after 7 March 2041", "2041-03-14"),
+        (f"{TODAY - timedelta(2):%d %B}", None),
     ],
 )
 def test_one_slot_takes_one_date_and_none_that_is_ruled_out(person, text, date):
@@ -246,6 +254,10 @@ def test_an_address_that_may_be_misheard_is_confirmed(person):
         ("oops wrong number, it's 07700 900999", {"phone": "07700900999"}),
         ("my phone number is 07700 900999", {"phone": "07700900999"}),
         ("sorry my name is Ann not Anna", {"name": "Ann"}),
+        ("sorry it's Ann", {"name": "Ann"}),
+        ("oh no I gave you the wrong date, should be the 15th", {"date": "2041-03-15"}),
+        ("hang on, can we do 7pm instead?", {"time": "19:00"}),
+        ("no that's all, see you friday", {}),
         ("the name should be Ann", {"name": "Ann"}),
         ("make it a haircut instead|and change the time to 11am", {"service": "haircut", "time": "11:00"}),
         ("no, 3 March 2020|yes", {"date": "2020-03-03"}),
@@ -258,3 +270,19 @@ def test_an_address_that_may_be_misheard_is_confirmed(person):
 def test_a_correction_just_after_the_end_amends_the_stored_form(person, texts, change):
     say(person, *SALON, *texts.split("|"))
     assert finished(person) == [BOOKED | change]
+
+
+def test_a_form_that_0_2_0_left_open_goes_on(person):
+    slots = {"requested_slot": "departure_date", "arrival_date": "2041-05-12"}
+    trail = [{"kind": "action", "name": "stay_form", "form_after": "stay_form"}]
+    script = {
+        "slots": slots,
+        "form": "stay_form",
+        "trail": trail,
+        "last_heard": datetime.now().astimezone().timestamp(),
+    }
+    person("hello")
+    with person.bot.database.write() as session:
+        session.get_one(Conversation, person.address.conversation_id).state = {"language": "en", "script": script}
+    person("the 15th")
+    assert [list(form.values()) for form in finished(person)] == [STAY]

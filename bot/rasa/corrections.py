@@ -92,7 +92,8 @@ def _is_mentioned(slot: Slot, text: str) -> bool:
 def _restated(text: str, filled: list[Slot]) -> Filling:
     """ "It's Smyth" corrects the name, or else the last slot that was filled if that holds text."""
     filling, opening = Filling(), packs.pattern("forms.restated").search(fold(text))
-    named = [slot for slot in filled if is_slot_for(slot, "name") and (slot is filled[0] or _is_mentioned(slot, text))]
+    is_a_name = bool(opening and text[opening.end() :].istitle() and filled and expected_entity(filled[0]))
+    named = [slot for slot in filled if is_slot_for(slot, "name") and (is_a_name or _is_mentioned(slot, text))]
     slot = next(iter(named or filled), None)
     if opening and slot and not (expected_entity(slot) or slot.choices or slot.type == "bool" or takes_any_text(slot)):
         is_whole = not opening.start() or _is_mentioned(slot, text)

@@ -125,15 +125,20 @@ def checked(tracker: Tracker, slots: list[Slot], filling: Filling, entities: lis
             filling.values[slot.name] = str(day.looking_back(today).first)
         elif day and (as_date(value) or today) < today:
             filling.doubtful[slot.name] = "form_past"
-        elif expected_entity(slot) == EMAIL and any(one.is_doubtful for one in emails(text, is_expected=True)):
+        elif (day and slot.name not in ends and day.has_just_passed(today)) or _may_be_misheard(slot, text):
             filling.doubtful[slot.name] = "form_did_you_mean"
     for period in periods(slots):
         start, end = period.start.name, period.end.name
         if {start, end} & filling.values.keys() and period.is_backwards(tracker.slots() | filling.values):
             filling.invalid[end] = "invalid_order"
-            filling.values = {name: value for name, value in filling.values.items() if name != end}
-            filling.doubtful.pop(end, None)
+            for name in (start, end) if end in filling.values else ():  # either may be the slip
+                filling.values.pop(name, None)
+                filling.doubtful.pop(name, None)
     return filling
+
+
+def _may_be_misheard(slot: Slot, text: str) -> bool:
+    return expected_entity(slot) == EMAIL and any(one.is_doubtful for one in emails(text, is_expected=True))
 
 
 def _is_named(slot: Slot, stems: list[str]) -> bool:

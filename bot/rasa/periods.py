@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import zip_longest
 from typing import Any
 
 from bot.rasa.slot_types import expected_entity, is_of_the_past
@@ -27,9 +28,11 @@ class Period:
     def values(self, tracker: Tracker, entities: list[Entity], default: Slot | None) -> dict[str, Any]:
         """By the role that the message gives each, and else in order. One without a role goes to the `default`."""
         text, own = fold(tracker.turn.text), [one for one in entities if builtin_kind(one.entity) == self.kind]
-        starts = [0, *(entity.end for entity in own)]
-        roles = [self._role(entity, text[start : entity.start]) for entity, start in zip(own, starts, strict=False)]
+        roles = [self._role(entity, words) for entity, words in zip(own, _clauses(text, own), strict=True)]
         if len(own) == 2:
+            is_a_range = not isinstance(own[1].detail, Day) or own[1].detail.closes_range
+            if self.is_ordered and roles == [None, None] and not is_a_range and own[1].value < own[0].value:
+                roles = [self.end, self.start]
             is_swapped = roles[0] is self.end is not roles[1] or roles[1] is self.start is not roles[0]
             roles = [self.end, self.start] if is_swapped else [self.start, self.end]
         elif len(own) == 1:
@@ -52,12 +55,12 @@ class Period:
         first, last = as_date(values.get(self.start.name)), as_date(values.get(self.end.name))
         return bool(self.is_ordered and first and last and last < first)
 
-    def _role(self, entity: Entity, before: str) -> Slot | None:
+    def _role(self, entity: Entity, clause: str) -> Slot | None:
         for slot in (self.start, self.end):
             if entity.role and any(mapping.role == entity.role for mapping in slot.mappings):
                 return slot
         # In "leaving from the 12th" the verb says more than the preposition.
-        sense = next((sense for sense, cue in _ENDS.items() if cue.search(f" {before} ")), None)
+        sense = next((sense for sense, cue in _ENDS.items() if cue.search(f" {clause}")), None)
         named = [slot for slot in (self.start, self.end) if sense and _sense(slot) == sense]
         return named[0] if named else {"arrive": self.start, "start": self.start, "end": self.end}.get(sense or "")
 
@@ -92,6 +95,17 @@ def as_date(value: Any) -> date | None:
         return date.fromisoformat(value)
     except (TypeError, ValueError):
         return None
+
+
+def _clauses(text: str, entities: list[Entity]) -> Iterator[str]:
+    """The words that belong to each: those before it, and those after it up to a comma or an "and"."""
+    start = 0
+    for entity, following in zip_longest(entities, entities[1:]):
+        rest = text[entity.end : following.start if following else None]
+        pause = packs.pattern("followups.joins").search(rest)
+        end = entity.end + (pause.start() if pause else 0 if following else len(rest))
+        yield f"{text[start : entity.start]} {text[entity.end : end]}"
+        start = end
 
 
 def _sense(slot: Slot) -> str | None:

@@ -9,6 +9,7 @@ from bot.turn.turn import Turn
 from core.text import packs
 from core.text.words import FUNCTION_WORDS, fold, words
 from nlu.builtin import Builtin, plain_words
+from nlu.entities.builtin import NUMBER
 from nlu.followups.ellipsis import new_part
 from nlu.parse import Entity
 from nlu.question import is_question
@@ -55,6 +56,8 @@ def meant(text: str, entities: list[Entity]) -> list[Entity]:
     """All but the Friday of "not Friday", of "Friday doesn't work" and of "Friday, no wait, Saturday"."""
     text = fold(text)
     kept = [entity for entity in entities if not is_ruled_out(text, entity.start, entity.end)]
+    if packs.pattern("forms.counts_more").search(text):
+        kept = [entity for entity in kept if entity.entity != NUMBER]
     return [one for one in kept if not any(_takes_back(text, one, later) for later in kept)]
 
 

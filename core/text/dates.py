@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache
-from itertools import pairwise
 
 from core.text import packs
 from core.text.calendar import Written, day_number, day_pattern, leftmost, number_among, spelt, written_dates
@@ -54,6 +53,10 @@ class Day:
             return self._on(day if day > today else self.first)
         return self._on(day if (day := self.near(other).first) >= today else self.first)
 
+    def has_just_passed(self, today: date) -> bool:
+        """On 4 January, "2 January" is as likely a slip as a day in next year."""
+        return self._has_month and timedelta() < today - self._matching(today, -1) <= _SLIP
+
     @property
     def openness(self) -> int:
         """How many of the month and the year were left out."""
@@ -80,19 +83,19 @@ def days(text: str, today: date, language: str = packs.DEFAULT, *, is_expected: 
         written += [] if _overlaps(extra, written) else [extra]
     dated = [day for one in written if (day := _upcoming(one, today))]
     found = leftmost([*dated, *_weekdays(text, today), *_counted(text, today), *_wholes(text, today)])
-    # In "Friday 12 March" the weekday only repeats the date.
-    repeats = [
-        one
-        for one, following in pairwise(found)
-        if one not in dated and following in dated and _joins("repeat").fullmatch(text[one.end : following.start])
-    ]
-    return _linked([day for day in found if day not in repeats], text, today)
+    kept: list[Day] = []
+    for day in found:  # in "Friday 12 March" the weekday only repeats the date
+        is_repeat = kept and day in dated and all(one.end != kept[-1].end for one in dated)
+        if is_repeat and _joins("repeat").fullmatch(text[kept[-1].end : day.start]):
+            day = replace(day, start=kept.pop().start)
+        kept.append(day)
+    return _linked([_shifted(day, text) for day in kept], text, today)
 
 
 def length_of_stay(text: str) -> tuple[timedelta, int, int] | None:
     """ "Three nights", and its span."""
     for _, match in spelt("stay", text):
-        return timedelta(_count(match) * (7 if match["week"] else 1)), *match.span()
+        return timedelta(_count(match) * (7 if match.groupdict().get("week") else 1)), *match.span()
     return None
 
 
@@ -108,6 +111,17 @@ def _linked(found: list[Day], text: str, today: date) -> list[Day]:
         elif other.openness > one.openness and one.first >= today and _is_dated(one, text):
             found[n + 1] = other.near(one.first)
     return found
+
+
+def _shifted(day: Day, text: str) -> Day:
+    """ "A week on Friday", "the Friday after next"."""
+    if later := packs.pattern("dates.a_week_later").match(text, day.end):
+        return Day(day.first + timedelta(7), day.start, later.end())
+    for _, match in spelt("counted_from", text):
+        length = _DAYS_IN.get(_named("dates.units", match["unit"]) or "")
+        if length and match.end() + 1 == day.start:
+            return Day(day.first + timedelta(_count(match) * length), match.start(), day.end)
+    return day
 
 
 def _is_dated(day: Day, text: str) -> bool:
@@ -131,7 +145,9 @@ def _bare_days(text: str, is_expected: bool) -> Iterator[Written]:
 def _day_before(text: str, dated: Written) -> Iterator[Written]:
     """The 12 of "12-15 May"."""
     for language in packs.languages():
-        match = _day_with(language, r"(?<![\w./:])(?P<all>{day})(?:{join}){article}$").search(text, 0, dated.start)
+        match = _day_with(language, r"(?<![\w./:])(?P<all>{day})(?:{join})(?:{weekday},? )?{article}$").search(
+            text, 0, dated.start
+        )
         if match:
             yield Written(*match.span("all"), day_number(match["day"]))
 
@@ -153,7 +169,8 @@ def _day_with(language: str, layout: str) -> re.Pattern[str]:
     join = "|".join(packs.pattern(f"dates.{key}", language).pattern for key in ("range", "alternative"))
     article = f"(?:{packs.pattern('dates.before_a_day', language).pattern})?"
     follows = "".join(packs.entries("dates.after_a_day", language))
-    return re.compile(layout.format(day=day_pattern(language), join=join, article=article, follows=follows))
+    day, weekday = day_pattern(language), packs.any_of(packs.listed("dates.weekdays", language))
+    return re.compile(layout.format(day=day, join=join, article=article, follows=follows, weekday=weekday))
 
 
 @cache
@@ -219,7 +236,7 @@ def _named(key: str, word: str | None) -> str | None:
 
 
 def _count(match: re.Match[str]) -> int:
-    count = match["count"] or ""
+    count = match.groupdict().get("count") or ""
     return int(count) if count.isdecimal() else ALL_NUMBER_WORDS.get(count, 1)
 
 
