@@ -1,10 +1,11 @@
-"""Whole turns on GeoQuery, with and without annotations, and on a million triples."""
+"""Whole turns on GeoQuery, with and without annotations, and on large and numerous tables."""
 
 import argparse
 import random
 import shutil
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -66,24 +67,68 @@ def write_triples(path):
         )  # fmt: skip
 
 
-def million():
+def write_orders(path, count, first=0):
+    """Eight columns, of which two are different in every row."""
+    chance = random.Random(first)
+    customers, products = invented(chance, min(count, 50_000)), invented(random.Random(0), 200)
+    with path.open("w", encoding="utf-8") as file:
+        file.write("Order no,Date,Customer,Product,Colour,Quantity,Amount,Reference\n")
+        for n in range(first, first + count):
+            file.write(
+                f"W{n:07},2025-{chance.randint(1, 12):02}-{chance.randint(1, 28):02},{chance.choice(customers)},"
+                f"{chance.choice(products)},{chance.choice(COLOURS)},{chance.randint(1, 9)},"
+                f"£{chance.uniform(1, 900):.2f},{chance.getrandbits(40):X}\n"
+            )
+    for _ in range(3):
+        product, colour = chance.choice(products), chance.choice(COLOURS)
+        yield from (
+            f"what is the amount of W{chance.randrange(first, first + count):07}", f"total amount for {product}",
+            f"how many {colour} orders are there", f"average amount of {colour} orders in July",
+            f"which {colour} order has the highest amount", "total amount", "which product has the most orders",
+        )  # fmt: skip
+
+
+def triples(knowledge):
+    return write_triples(knowledge / "parts.ttl")
+
+
+def one_file(knowledge, count):
+    return write_orders(knowledge / "orders.csv", count)
+
+
+def many_files(knowledge, count):
+    return [text for n in range(count) for text in write_orders(knowledge / f"orders-{n}.csv", 10, 10 * n)][:21]
+
+
+def measure(name, write):
     with tempfile.TemporaryDirectory() as bot:
         Path(bot, "knowledge").mkdir()
-        questions = list(dict.fromkeys(write_triples(Path(bot, "knowledge/parts.ttl"))))
-        started, seconds, answered = time.perf_counter(), [], 0
-        with talking_to([ASKWELL, "ask", "--jsonl", "--bot", bot]) as send:
-            send(text="how many suppliers are there")
-            loading = time.perf_counter() - started
-            for text in questions:
-                started = time.perf_counter()
-                answered += send(user=text, text=text)["route"] == "graph"
-                seconds.append(time.perf_counter() - started)
-            peak = Path(f"/proc/{send.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
-    print(
-        f"{8 * PARTS + 4 * SUPPLIERS:,} triples: first answer after {loading:.0f} s, {int(peak) // 1024} MB; "
-        f"{answered} of {len(questions)} answered,"
-    )
-    print(f"median {1000 * median(seconds):.0f} ms, slowest {1000 * max(seconds):.0f} ms")
+        questions = list(dict.fromkeys(write(Path(bot, "knowledge"))))
+        for start in ("first start", "restart"):
+            started, seconds, answered = time.perf_counter(), [], 0
+            with talking_to([ASKWELL, "ask", "--jsonl", "--bot", bot]) as send:
+                send(text=questions[0])
+                loading = time.perf_counter() - started
+                for text in questions:
+                    started = time.perf_counter()
+                    answered += send(user=text, text=text)["route"] == "graph"
+                    seconds.append(time.perf_counter() - started)
+                peak = Path(f"/proc/{send.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+            print(
+                f"{name}, {start}: first answer after {loading:.0f} s, {int(peak) // 1024} MB; {answered} of "
+                f"{len(questions)} answered, median {1000 * median(seconds):.0f} ms, "
+                f"slowest {1000 * max(seconds):.0f} ms",
+                flush=True,
+            )
+
+
+SIZES = {
+    "200,000 rows": partial(one_file, count=200_000),
+    "999,000 rows": partial(one_file, count=999_000),
+    "300 files": partial(many_files, count=300),
+    "3,000 files": partial(many_files, count=3000),
+    "a million triples": triples,
+}
 
 
 if __name__ == "__main__":
@@ -92,4 +137,5 @@ if __name__ == "__main__":
     print(machine())
     for with_annotations in (False, True):
         geoquery(parser.parse_args().data / "geoquery", with_annotations)
-    million()
+    for name, write in SIZES.items():
+        measure(name, write)

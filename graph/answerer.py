@@ -9,7 +9,7 @@ from core import limits
 from core.answers import AnswerType, Ask, Candidate, Question, Source, Step
 from core.text.words import fold
 from graph import followups
-from graph.confidence import Judge, decided, is_loose
+from graph.confidence import Judge, decided, is_loose, is_sound
 from graph.explaining import Say, explained
 from graph.graph import Graph, Graphs
 from graph.interpretation import Interpretation
@@ -22,7 +22,7 @@ from graph.versions import in_version, named_version
 from graph.wording import Wording, cells_used, short_answer, worded
 
 _LINES_SHOWN, _ROWS_CITED, _FILES_CITED, _VERSIONS_SHOWN = 10, 3, 12, 3
-_TEXT_MAY_CHOOSE = 12
+_TEXT_MAY_CHOOSE, _ALTERNATIVES = 12, 3
 
 
 class GraphAnswerer:
@@ -33,7 +33,7 @@ class GraphAnswerer:
         graph = self.graphs.seen_with(question.scopes)
         if not graph or question.about_own_case or question.skips == "graph":
             return []
-        today, say = datetime.now().astimezone().date(), self._catalogue(question.language)
+        today, say = _today(), self._catalogue(question.language)
         text, version = named_version(question.text, graph.tables)
         readings = followups.readings(text, question, graph, today)
         if not readings:
@@ -51,6 +51,22 @@ class GraphAnswerer:
             )
             found = parted or found
         return [found] if found else []
+
+    def alternatives(self, question: Question) -> list[Candidate]:
+        """The best readings that could be right and that differ in their results, for another to choose from."""
+        if not (graph := self.graphs.seen_with(question.scopes)):
+            return []
+        text, version = named_version(question.text, graph.tables)
+        distinct: dict[object, Interpretation] = {}
+        for reading in filter(is_sound, followups.readings(text, question, graph, _today())):
+            distinct.setdefault(frozenset(reading.result.values), reading)
+        say = self._catalogue(question.language)
+        found = (candidate_of(one, 0, version, say) for one in list(distinct.values())[:_ALTERNATIVES])
+        return [one for one in found if one and one.values and one.sources[0].context not in question.rejected]
+
+
+def _today() -> date:
+    return datetime.now().astimezone().date()
 
 
 def _looked_up(phrase: str, graph: Graph, today: date, judge: Judge, say: Say) -> Candidate | None:
@@ -90,7 +106,7 @@ def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, sa
         tuple(conflicts[:_VERSIONS_SHOWN]),
         (Step("step_table", {"reading": reading}),),
         best.signals | ({"computed": 1} if is_computed else {}),
-        note=cells_used(query, result.rows[0]) if result.size == 1 and not query.aggregate else "",
+        note=cells_used(query, result.rows[0]) if result.size == 1 and not is_computed and not query.aggregate else "",
         further=tuple(rest),
         selection=followups.selection(query, result),
         query=say("table_reading", reading=reading),

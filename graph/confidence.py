@@ -57,7 +57,8 @@ def weighed(readings: Sequence[Interpretation], judge: Judge) -> Iterator[tuple[
 
 def _is_word_for_word(reading: Interpretation) -> bool:
     """Then any doubt is about the query's shape, of which the judge knows less than the parser."""
-    return _LOOSE_WORDS.isdisjoint(reading.signals) and reading.signals.get("guessed", 0) < _A_SYNONYM
+    signals = reading.signals
+    return _LOOSE_WORDS.isdisjoint(signals) and max(signals.get("guessed", 0), 1 - signals.get("typed", 1)) < _A_SYNONYM
 
 
 def _chance(reading: Interpretation, model: str, signals: dict[str, float]) -> float:
@@ -90,7 +91,7 @@ def _verdicts(reading: Interpretation, log_odds: float) -> dict[str, float]:
         "judge_doubts_loose": doubt * is_loosely,
         "loose_figure": is_computed and is_loosely,
         "loose_verdict": query.aggregate == "exists" and is_loosely,
-        "judge_refuses": log_odds < 0 and (is_loosely or not is_computed),
+        "judge_refuses_loose" if is_loosely else "judge_refuses": log_odds < 0,
     }
 
 
@@ -102,7 +103,7 @@ def is_sound(reading: Interpretation) -> bool:
     """Whether it could be right, if the words that it leaves out turn out not to matter."""
     signals, query = reading.signals, reading.query
     is_vague = "unplaced" in signals or (signals.get("guessed", 0) > 0.3 and not query.aggregate)
-    return _DISQUALIFYING.isdisjoint(signals) and not ("unconditional" in signals and is_vague)
+    return _DISQUALIFYING.isdisjoint(signals) and not (is_vague and signals.keys() & {"unconditional", "whole_row"})
 
 
 def is_complete(reading: Interpretation) -> bool:

@@ -98,7 +98,10 @@ def _sentence(query: Query, result: Result, line: str, say: Say) -> str:
     if extreme and not extreme.skip and (is_name or extreme.group == output) and (measure := _measure(query, say)):
         is_own = extreme.measure and not (extreme.by or extreme.measure.via)
         best = f": {_cell(extreme.measure.column, row, say)}" if extreme.measure and is_own else ""
-        is_count = extreme.measure and not extreme.by and pattern("queries.plural_form").fullmatch(measure)
+        is_of_rows = extreme.by == "count" and extreme.measure in (None, Attribute(table.key))
+        noun = table.name if is_of_rows else measure
+        is_count = (is_of_rows or not extreme.by) and pattern("queries.plural_form").fullmatch(noun)
+        measure = noun if is_count else measure
         end = ("most" if is_count else "highest") if extreme.highest else "fewest" if is_count else "lowest"
         return say(f"table_{end}", thing=value, column=measure, scope=_scope(query, say), figure=best)
     if is_name:
@@ -224,7 +227,11 @@ def _condition(condition: Filter, say: Say) -> str:
     elif condition.test == "has":
         said = name
     else:
-        is_plain = column.is_when or (column.kind == "text" and _is_a_noun(column) and not column.is_codes)
+        is_plain = (
+            column.is_when
+            or (column is column.table.key is column.domain and not column.is_codes)
+            or isinstance(operand, Query)
+        )
         said = value if is_plain else f"{name} {value}"
     return say("scope_not", condition=said) if condition.negated else said
 

@@ -45,6 +45,7 @@ def find_cues(tokens: Sequence[Token]) -> list[Cue]:
                 cues.append(Cue("compare", *span(found), direction, name))
     unlisted = (n for n, token in enumerate(tokens) if pattern("queries.unknown_superlative").fullmatch(token.text))
     cues += [Cue("extreme", n, n + 1, "?") for n in unlisted if not any(cue.start <= n < cue.end for cue in cues)]
+    cues = [cue for cue in cues if cue.kind != "or beyond" or any(token.number for token in tokens[: cue.start])]
     # "At least" ranks nothing, and "no more than" denies nothing.
     bounds = [
         cue for cue in cues if cue.kind in ("compare", "or beyond") and "=" in cue.sign and cue.end - cue.start > 1

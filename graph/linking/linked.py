@@ -36,7 +36,7 @@ class Linked:
         earlier: Earlier,
         today: date,
     ) -> None:
-        text = plainly(text, lambda word: word in names or word in values)
+        text = plainly(text, lambda word: word in values or max(names.by_letters(word).values(), default=0) >= SURE)
         self.text, self.expects, self.names = text, expects, names
         self.tokens = tokens if len(tokens := tokenise(text)) <= _LONGEST_QUESTION else []
         self.cues = find_cues(self.tokens)

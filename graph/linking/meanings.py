@@ -49,6 +49,8 @@ class Meanings:
 
     def _nearest(self, phrase: str, said: set[str]) -> dict[Column, tuple[tuple[str | float, ...], float]]:
         embedder, low, high = self._names.embedder_for(phrase)
+        if not said and embedder is not self._names.english:  # to that model, any two rare words are alike
+            return {}
         cosines = self._vectors(embedder) @ embedder.embed(phrase)
         sureness = _NEAREST * np.clip((cosines - low) / (min(high + _ABOVE_A_WORD, _THE_SAME) - low), 0, 1)
         found: dict[Column, list[int]] = {}

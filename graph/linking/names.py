@@ -21,7 +21,7 @@ from graph.weekdays import weekdays_in
 
 BY_KIND, SURE, POSSIBLE = 0.9, 0.85, 0.3
 _MINOR = keys_listed("minor_titles") | {key(word) for word in FUNCTION_WORDS}
-_IN_STOCK, _DENYING = keys_listed("in_stock"), keys_listed("denying_titles")
+_IN_STOCK, _DENYING = keys_listed("in_stock") | keys_listed("how_many_in_stock"), keys_listed("denying_titles")
 _ANY_ROW, _NUMBERS, _TOTALS = keys_listed("any_row"), keys_listed("number_titles"), keys_listed("total_titles")
 # The cosines at which a word begins to be a column's name, and is as near as meaning alone can bring it.
 _ENGLISH_RANGE, _MULTILINGUAL_RANGE = (0.25, 0.75), (0.55, 0.95)
@@ -36,7 +36,7 @@ def title_of(name: str) -> str:
 
 class Names:
     def __init__(self, columns: Sequence[Column], models: Models) -> None:
-        self._columns, self._models = columns, models
+        self._columns, self._models, self.english = columns, models, models.english
         self.titles = {column: self._major_words(column) for column in columns}
         self._words = {column: self._all_words(column) for column in columns}
         self.denying = [column for column in columns if not _DENYING.isdisjoint(keys(column.name))]

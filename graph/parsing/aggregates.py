@@ -95,12 +95,10 @@ def without_column(draft: Draft) -> Iterator[Draft]:
     if is_named and len(table.columns) > 2 and asking_word(draft) in ("", "thing"):
         yield draft.asking(outputs=tuple(map(Attribute, table.columns))).noting(whole_row=1)
     for cue in draft.cues("difference")[:1]:  # "how much heavier is one than the other"
-        for quality in (
-            one for one in draft.linked.of("compare") if one.dimension and cue.start <= one.start < cue.end
-        ):
+        for quality in (one for one in draft.linked.of("compare") if one.dimension and cue.start <= one.start):
             for column in (column for column in table.columns if fit(quality.dimension, column) > 0):
                 made = draft.asking(outputs=(Attribute(column),)).noting(
-                    faint_measure=1 - fit(quality.dimension, column)
+                    implied_difference=1, faint_measure=1 - fit(quality.dimension, column)
                 )
                 yield from (one for one in aggregates(made) if one.query.aggregate == "difference")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.text.packs import pattern
 from graph.linking.dimensions import fit
 from graph.linking.names import SURE, title_of
-from graph.linking.tokens import Span, keys_listed
+from graph.linking.tokens import VERB, Span, keys_listed
 from graph.linking.values import Mention
 from graph.parsing.draft import Draft
 from graph.query import Query
@@ -36,6 +36,7 @@ def head(draft: Draft) -> int | None:
     skipped += [
         Mention(n, n + 1, {}) for n, token in enumerate(linked.tokens) if token.weight < 1 and not draft.is_free(n)
     ]
+    skipped += [Mention(n, n + 1, {}) for n in range(draft.start, draft.end) if is_the_tables_verb(draft, n)]
     for cue in linked.of("extreme"):  # the adjective in "the most crowded room"
         if (
             cue.end + 1 < draft.end
@@ -51,6 +52,12 @@ def head(draft: Draft) -> int | None:
     return next((n for n in words if not any(one.start <= n < one.end for one in skipped)), None)
 
 
+def is_the_tables_verb(draft: Draft, n: int) -> bool:
+    """ "Who ordered" says which table is meant, and does not ask for an order's number."""
+    named = [column for column, how in draft.linked.affinity[n].items() if how >= SURE]
+    return draft.linked.tokens[n].weight == VERB and any(column.is_codes and column.kind == "text" for column in named)
+
+
 def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
     """How well the column suits the asking word alone."""
     column = attribute.column
@@ -63,7 +70,8 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
         return max(fit("time", column), 0.8 * is_day)
     if asks == "amount":
         is_stock = column is draft.query.table.stock and column.kind == "number" and _names_things(draft.query)
-        return 0.8 * is_stock if draft.cues("count") else fit("price", column)
+        is_summed = bool(draft.cues("sum") and pattern("tables.quantity_title").search(column.name))
+        return 0.8 * (is_stock or is_summed) if draft.cues("count") else fit("price", column)
     if asks == "thing" and not attribute.via and column.domain is not column and head(draft) in (None, draft.end - 1):
         return 0.5 * column.table.key.has_digits  # of an order, its product
     if asks == "place" and column.kind == "number":

@@ -112,7 +112,9 @@ def joined(draft: Draft, condition: Filter, span: Span) -> Iterator[Draft]:
         yield draft.filtered(condition).noting(twice=bool(twin))
         return
     near = draft.linked.tokens[max(0, span.start - 4) : span.end + 3]
-    is_listed = any(token.is_a("listing") for token in near) or "," in draft.linked.text
+    is_listed = (
+        any(token.is_a("listing") for token in near) or "," in draft.linked.text or bool(draft.cues("difference"))
+    )
     written = f"{twin.written}, {condition.written}" if twin.written and condition.written else ""
     either = replace(twin, operand=(*twin.operand, *condition.operand), written=written)
     merged = draft.asking(filters=tuple(either if one is twin else one for one in filters))
@@ -160,6 +162,7 @@ def with_property(draft: Draft) -> Iterator[Draft]:
                 denials = [Cue("not", naming.end, naming.end + 1)]
             is_had = naming.start > 0 and draft.linked.tokens[naming.start - 1].is_a("having")
             is_stock = column is column.table.stock and draft.linked.tokens[naming.end - 1].is_a("in_stock")
+            is_stock &= naming.start > 1 or draft.linked.tokens[0].is_a("asks_if_any")  # "seats left" asks how many
             is_sparse = is_stock or bool(attribute.via) or column.cells.has_gaps or 0 in column.shown
             is_flag = column.kind == "yes/no"
             if (is_flag and naming.strength > 0.6 and not draft.linked.tokens[naming.start].is_a("free_of")) or (

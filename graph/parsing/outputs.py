@@ -7,7 +7,7 @@ from core.text.packs import pattern
 from graph.linking.dimensions import siblings
 from graph.linking.names import SURE, title_of
 from graph.parsing.aggregates import aggregates, with_group, without_column
-from graph.parsing.asking import ASKED_FOR, asking_word, head, is_wrong_type, names_one, suits
+from graph.parsing.asking import ASKED_FOR, asking_word, head, is_the_tables_verb, is_wrong_type, names_one, suits
 from graph.parsing.draft import Draft, Naming
 from graph.query import Query
 from graph.tables import Attribute, Column
@@ -34,7 +34,10 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
     query, linked, asks, first = draft.query, draft.linked, asking_word(draft), head(draft)
     suited = {attribute: 0 if inner else suits(draft, attribute, asks) for attribute in query.table.attributes}
     for attribute, typed in suited.items():
-        column, namings = attribute.column, list(draft.namings(attribute.column))
+        column, namings = (
+            attribute.column,
+            [one for one in draft.namings(attribute.column) if not is_the_tables_verb(draft, one.start)],
+        )
         is_key, is_measure = (
             attribute == Attribute(query.table.key),
             bool(query.extreme and query.extreme.measure == attribute),

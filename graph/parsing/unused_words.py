@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from core.text.packs import pattern
 from graph.linking.dimensions import siblings
 from graph.linking.names import POSSIBLE, SURE, title_of
 from graph.linking.tokens import LIGHT, keys
@@ -61,7 +62,13 @@ def settled(draft: Draft) -> Draft:
     is_central = sum(attribute.via is not None for attribute in query.table.attributes) / (
         len(query.table.attributes) + 5
     )
-    return draft.noting(**signals, unconditional=is_bare, central=is_central, in_document=query.table.in_document)
+    return draft.noting(
+        **signals,
+        unconditional=is_bare,
+        vacuous=is_bare and signals["unplaced"] > 0,
+        central=is_central,
+        in_document=query.table.in_document,
+    )
 
 
 def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> tuple[str, float]:
@@ -116,6 +123,15 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
     is_named = any(found.get(query.table.key, 0) >= SURE for found in linked.affinity[n + 1 : n + 3])
     if is_of_rows and not is_named and n == head(draft) and before and before[-1].is_a("before_the_head"):
         return "rows_renamed", 1 - nearness  # "which opera", of a table whose column is "Title"
+    is_counted = query.aggregate in ("sum", "avg") or is_of_rows
+    is_qualified = any(one.start == n + 1 and not draft.is_free(n + 1) for one in linked.mentions)
+    if (
+        is_counted
+        and is_qualified
+        and token.weight == 1
+        and pattern("queries.noun_before_its_owner").fullmatch(token.text)
+    ):
+        return "rows_renamed", 1 - nearness
     is_verb = token.weight < 1 or (n == draft.end - 1 and any(other.is_a("did") for other in before))
     return "verb_unplaced" if is_verb else "unplaced", 1 - nearness
 
