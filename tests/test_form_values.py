@@ -168,6 +168,11 @@ def test_a_date_in_the_past_is_queried_once(person, answer, date):
     assert (slots.get("date"), slots["time"], slots["requested_slot"]) == (date, "15:00", "name" if date else "date")
 
 
+def test_a_yes_confirms_only_what_was_shown(person):
+    assert "2020-05-12 (arrival date), 2020-05-15 (departure date)" in say(person, "/stay", "12-15 May 2020").text
+    assert person("yes").slots == {"arrival_date": "2020-05-12", "departure_date": "2020-05-15"}
+
+
 def test_a_slot_for_something_that_happened_looks_back(person):
     day = TODAY - timedelta(40)
     slots = say(person, "/claim", "25.03.85", f"{day.day} {day:%B}").slots

@@ -101,9 +101,12 @@ class Forms:
         if not filling.doubtful or (not script.form and script.offered == held):
             script.offered = script.offered if script.form else {}
             return False
-        script.offered = held
-        question = self._turn.say(next(iter(filling.doubtful.values())), value=held[next(iter(filling.doubtful))])
-        self._speech.add({"text": question, "buttons": self._yes_and_no()})
+        script.offered, questions = held, []
+        for key in dict.fromkeys(filling.doubtful.values()):
+            names = [name for name in filling.doubtful if filling.doubtful[name] == key]
+            values = [self._worded(held[name]) + (f" ({self._label(name)})" if names[1:] else "") for name in names]
+            questions.append(self._turn.say(key, value=", ".join(values)))
+        self._speech.add({"text": " ".join(questions), "buttons": self._yes_and_no()})
         return True
 
     def announce_changes(self, before: dict[str, Any]) -> None:
