@@ -11,22 +11,27 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from sqlalchemy import func, update
+from sqlmodel import select
+
 from benchmarks.clients import memory, timed
 from benchmarks.peers import ASKWELL, machine, rows
 from bot.review.filing import file_new
-from bot.review.grouping import Grouping
 from bot.store.database import Database
-from core.models.registry import Models
-from core.settings import Settings
+from bot.store.schema import Conversation, Handoff, ReviewItem, Suggestion
 from tests.console import console_of
 from tests.helpers import demo_copy
 from tests.made_up_log import made_up_log
 
 PAGES = "/ /?days=365 /review /review?skip=500 /corrections /handoffs /knowledge /forms /try /team /metrics".split()
+PAGES += "/pulse /suggestions /suggestions/import /knowledge/view?path=accessories.csv".split()
+PAGES += ["/review/closest?find=my+card+is+lost&group=1"]
+SUGGESTIONS, TICKETS = 2000, 200
 SEARCHES = [
     *("", "search=card", "search=my+card+is+not+working", "search=zebra", "search=i+the+a+to+my", "user=4242"),
     *("route=faq&status=declined", "feedback=down&confidence=unsure&channel=telegram", "before=5000&search=transfer"),
     *("since=2000-01-01", "since=2000-01-01&until=2999-01-01&route=graph&search=why"),
+    *("outcome=answered&since=2000-01-01", "source=faq.csv", "search=07700+900123", "user=@ada"),
 ]
 
 
@@ -34,9 +39,17 @@ def fill(folder: Path, size: int, texts: list[str]) -> None:
     (folder / ".askwell").mkdir()
     database = Database(folder / ".askwell/askwell.db")
     made_up_log(database, size, texts, days=365)
-    grouping = Grouping(database, Models(Settings()))
-    for step, work in (("filing", lambda: file_new(database, 5000)), ("grouping", lambda: grouping.group_new(2000))):
-        print(f"{step}: {timed(lambda work=work: all(iter(work, False))):.0f} s", flush=True)
+    print(f"filing: {timed(lambda: all(iter(lambda: file_new(database, 5000), False))):.0f} s", flush=True)
+    with database.write() as session:  # a group for each wording, which is the most that there can be
+        firsts = dict(
+            session.exec(select(ReviewItem.wording, func.min(ReviewItem.turn_id)).group_by(ReviewItem.wording)).all()
+        )
+        items = session.exec(select(ReviewItem.turn_id, ReviewItem.wording)).all()
+        session.exec(update(ReviewItem), params=[{"turn_id": key, "group_id": firsts[text]} for key, text in items])
+        for number, text in enumerate(texts[:SUGGESTIONS], 1):
+            session.add(Suggestion(origin="export", wording=text, answer=f"About {text}", group_id=number))
+        for conversation in session.exec(select(Conversation.id).limit(TICKETS)).all():
+            session.add(Handoff(conversation_id=conversation, state="ticket"))
     database.close()
 
 

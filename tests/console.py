@@ -37,6 +37,12 @@ class Operator(httpx.Client):
         """The list of files, once the bot has caught up with them."""
         return eventually(lambda: "tag being-" not in (page := self.read("/knowledge")) and page)
 
+    def suggested(self):
+        return eventually(lambda: "once grouped" not in (page := self.read("/suggestions")) and page)
+
+    def last_turn(self, user):
+        return re.search(r'class="grow" href="/turns/(\d+)#', self.read(f"/conversations?user={user}"))[1]
+
     def group(self, words):
         """The address of the queue's group that shows these words."""
         page = eventually(lambda: "once grouped" not in (page := self.read("/review")) and page)

@@ -63,6 +63,7 @@ def test_forms_and_unreadable_files_reach_the_group(served, chat):
 
 def test_an_unanswered_request_becomes_a_ticket_that_the_console_can_answer(tmp_path, telegram):
     with console_of(tmp_path, telegram, ASKWELL_CONSOLE_HANDOFF="true", ASKWELL_HANDOFF_WAIT_MINUTES="0.005") as site:
+        assert re.search(r'<li><a href="/knowledge">.*"/try".*"/telegram"', site.operator.read("/"), re.DOTALL)
         telegram.ask(1, "позовите оператора")
         assert "заявку" in telegram.reply_in(1)["text"]
         assert telegram.ask(1, "thanks a lot")["text"] == "You're welcome!"

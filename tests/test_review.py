@@ -1,5 +1,6 @@
 """The review queue and corrections, through the console of the real `askwell serve`."""
 
+import json
 import re
 from uuid import uuid4
 
@@ -35,6 +36,7 @@ def newest_correction(site):
 def test_the_commonest_group_is_first_and_one_answer_settles_it(site, ask):
     for text in ("do you have wifi", "Do you have WiFi?", "is there wifi in the shop", "do you sell kayaks"):
         assert is_declined(ask(text))
+    site.operator.group("kayaks")
     sizes = re.findall(r'title="Turns">(\d+)<.*?line">([^<]*)', site.operator.read("/review"), re.DOTALL)
     assert [(size, "wifi" in text.lower()) for size, text in sizes[:2]] == [("3", True), ("1", False)]
 
@@ -136,10 +138,6 @@ def test_an_unticked_wording_stays_in_the_queue(site, ask):
     assert ask("do you stock unicycles").startswith("No.")
 
 
-def last_turn(site, chat):
-    return re.search(r'href="/turns/(\d+)#', site.operator.read(f"/conversations?user={chat}"))[1]
-
-
 def test_a_users_own_words_reach_nobody_else_and_go_when_they_are_forgotten(site, ask, chat):
     for text in ("my lodger Zoltan wants to know if you sharpen skates", "is Zoltan allowed to juggle torches"):
         ask(text, chat)
@@ -165,7 +163,7 @@ def test_correcting_a_corrections_reply_replaces_it_and_takes_the_question(site,
     first = newest_correction(site)
     assert "all summer" in ask("is the roof terrace open to visitors", chat)
     ask("that's wrong", chat)
-    group = site.operator.submit(f"/review/flag/{last_turn(site, chat)}")
+    group = site.operator.submit(f"/review/flag/{site.operator.last_turn(chat)}")
     assert re.findall(r'name="wordings" value="([^"]*)', group.text) == ["is the roof terrace open to visitors"]
     site.operator.submit(group.url.path, kind="answer", answer="No, it is shut.")
     assert "it is shut" in ask("is the roof terrace open to visitors")
@@ -181,9 +179,42 @@ def test_an_answer_about_one_photo_makes_no_rule(site, chat):
         chat, None, photo=site.telegram.photo(saved(writing("Total £12.50"))), caption="what is the total"
     )
     assert "12.50" in answer["text"]
-    group = site.operator.submit(f"/review/flag/{last_turn(site, chat)}")
+    group = site.operator.submit(f"/review/flag/{site.operator.last_turn(chat)}")
     assert (
         site.operator.get(re.search(r'<img src="(/files/\w+)', group.text)[1]).headers["content-type"] == "image/jpeg"
     )
     assert site.operator.submit(group.url.path, kind="answer", answer="£13.50").status_code == 400
     site.operator.submit(group.url.path, kind="dismissal").raise_for_status()
+
+
+def test_a_passage_that_helped_answers_others_only_once_an_operator_accepts_it(site, ask, chat):
+    vague = [
+        "can i park a lorry at the shop",
+        "do you sell kayak helmets",
+        "is the repair class in french",
+        "can i hire a tandem for a month",
+    ]
+    asked, reply = next((text, one) for text in vague if "not sure" in (one := site.telegram.ask(chat, text))["text"])
+    site.telegram.press(chat, reply, "This helped")
+    site.telegram.reply_in(chat)
+    page = site.operator.get("/suggestions").text
+    assert "not sure" in ask(asked)
+    passage = site.operator.field(page, "passage")
+    site.operator.submit(re.search('formaction="([^"]+)', page)[1], passage=passage).raise_for_status()
+    assert ask(asked).startswith(json.loads(passage)["context"][:30])
+    assert asked not in site.operator.suggested()
+    site.operator.submit(f"{newest_correction(site)}/undo")
+    assert asked in site.operator.suggested()
+
+
+def test_a_near_miss_is_neither_grouped_nor_given_the_correction(site, ask):
+    for text in ("is there a toilet", "do you have a restroom", "is there a shower"):
+        ask(text)
+    group = site.operator.group("(?:toilet|restroom)")
+    assert set(re.findall(r'name="wordings" value="([^"]*)', site.operator.read(group))) == {
+        "is there a toilet",
+        "do you have a restroom",
+    }
+    site.operator.submit(group, kind="answer", answer="Past the tills.")
+    assert "Past the tills" in ask("where can i find the bathroom")
+    assert "Past the tills" not in ask("is there a shower")

@@ -91,8 +91,10 @@ def routes(bot: Bot) -> APIRouter:
         new = draft.correction(bot, request.state.operator, [] if is_cleared else draft.chosen(others), old.scope)
         if not any(new.wordings):
             raise FieldError("question", "Write the question, since no other wording is left.")
-        if new.kind == "answer" and old.kind == "answer":
+        if new.kind == "answer":
             new.source = old.source and bot.corrections.watch_on_successor(old.source)
+        if old.kind == "pointer" and (new.kind, new.answer, new.scope) == ("answer", old.answer, old.scope):
+            new.kind, new.source = old.kind, old.source  # only its question or wordings have changed
         return Onward("/corrections", make_live(bot, new, lambda _: 1, [old]))
 
     @router.post("/{number}/undo")

@@ -34,7 +34,7 @@ class Draft(BaseModel):
     question: Storable = Field("", max_length=LONGEST_WORDING)
     offered: list[Storable] = []  # the wordings that had a box to tick
     wordings: list[Storable] = []
-    answer: Storable = Field("", max_length=limits.MESSAGE_CHARACTERS + 200)  # a form sends each line break as two
+    answer: Storable = ""
     passage: Json[Source] | None = None
     intent: str = ""
     scope: str | None = None
@@ -73,8 +73,10 @@ class Draft(BaseModel):
             _unmasked("answer", self.answer.strip().replace("\r\n", "\n")),
             scope if self.scope is None else self.scope,
         )
-        if not 0 < len(made.answer) <= limits.MESSAGE_CHARACTERS:
-            raise FieldError("answer", f"Write the answer, in up to {limits.MESSAGE_CHARACTERS:,} characters.")
+        if not made.answer:
+            raise FieldError("answer", "Write the answer first.")
+        if len(made.answer) > limits.MESSAGE_CHARACTERS:
+            raise FieldError("answer", f"An answer has up to {limits.MESSAGE_CHARACTERS:,} characters.")
         if made.scope not in closest.audiences(bot):
             raise FieldError("scope", "Choose who may see it.")
         return made

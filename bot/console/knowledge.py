@@ -117,6 +117,7 @@ def routes(bot: Bot) -> APIRouter:
             paging=paging,
             search=search,
             is_empty=not every,
+            remarks=[*bot.project.notices, *closest.teaching_mistakes(bot)],
             folders=sorted(({file.path.rpartition("/")[0] for file in every} | bot.settings.restricted.keys()) - {""}),
             megabytes=limits.FILE_BYTES // limits.MEGABYTE,
         )

@@ -25,7 +25,7 @@ from core.scope import EVERYONE, PUBLIC
 from retrieval.sameness import is_english, worth_reading
 
 _GROUPS_A_PAGE = 25
-_OFFERED, _OFFERED_IN_THE_LIST = 6, 3
+_OFFERED, _OFFERED_IN_THE_LIST = 6, 2
 _WORDINGS_CHECKED = 3
 
 
@@ -86,6 +86,7 @@ def routes(bot: Bot) -> APIRouter:
             # Words that several people chose are nobody's own.
             is_common = queue.askers(session, group.spellings[group.title]) > 1
             replies = suggestions.for_turns(session, [item.turn_id for item in group.items], "handoff")
+            is_undecided = suggestions.were_asked_by_insiders(session, replies)
         return render(
             request,
             "group.html",
@@ -97,7 +98,7 @@ def routes(bot: Bot) -> APIRouter:
             passages=choices(bot, find or group.title, _OFFERED) if find or group.newest.status != "error" else [],
             intents=closest.intents(bot),
             audiences=closest.audiences(bot),
-            scope=_scope(group.turns, earlier),
+            scope=_scope(group.turns, earlier) or (None if is_undecided else EVERYONE),
         )
 
     @router.post("/{number}")
@@ -120,7 +121,7 @@ def routes(bot: Bot) -> APIRouter:
         def link(session: Session) -> int:
             unticked = [wording for wording in group.wordings if wording not in chosen]
             settled = queue.settle(session, group, draft.up_to, correction, chosen if unticked else ())
-            queue.split_off(session, group, unticked)
+            queue.split_off(session, group, [one for one in unticked if one in draft.offered or not draft.offered])
             return settled
 
         notice = make_live(bot, correction, link, replaced)

@@ -43,7 +43,9 @@ class Pulse:
 def add_console(app: FastAPI, bot: Bot, turns: Turns, housekeeping: Housekeeping) -> None:
     def take_pulse(request: Request) -> None:
         if request.method == "GET" and not request.url.path.startswith(_NOT_PAGES):
-            housekeeping.catch_up(request.url.path.startswith(("/review", "/suggestions")))
+            housekeeping.catch_up()
+            if request.url.path in ("/review", "/suggestions"):
+                housekeeping.wait_for_groups()
             files = bot.knowledge.search.files.values()
             with bot.database.read() as session:
                 badges = {

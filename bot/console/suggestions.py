@@ -28,6 +28,7 @@ def routes(bot: Bot) -> APIRouter:
                 suggestions.commonest(session, paging.size, paging.start),
                 suggestions.ungrouped(session),
             )
+            for_insiders = {group.id for group in groups if suggestions.were_asked_by_insiders(session, group.members)}
             newest = session.exec(select(func.max(Suggestion.id))).one()
         return render(
             request,
@@ -36,6 +37,7 @@ def routes(bot: Bot) -> APIRouter:
             paging=paging,
             ungrouped=ungrouped,
             newest=newest,
+            for_insiders=for_insiders,
             audiences=closest.audiences(bot),
             watch=lambda source: bot.corrections.watch_on(as_source(source)),
         )

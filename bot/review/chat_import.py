@@ -31,6 +31,7 @@ def answered_questions(messages: Sequence[ChatMessage], staff: Collection[str]) 
         chats[one.chat].append(one)
     for chat in chats.values():
         names = {one.sender_id: one.sender for one in chat}
+        others = Names(name for key, name in names.items() if key not in staff)
         remarks = [Remark(one.id, one.sender_id, one.text, one.sender_id in staff, one.reply_to) for one in chat]
         for question, answer in exchanges(remarks):
-            yield anonymous(question.text, answer, Names([names[question.author]]))
+            yield anonymous(question.text, answer, names[question.author], others)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from bot.cli.table_report import describe
 from bot.review.questions import one_line
 from bot.store.schema import Json
 from bot.wiring import Bot
@@ -35,6 +36,12 @@ def tables_by_file(bot: Bot) -> dict[str, list[Table]]:
         for file in dict.fromkeys(sheet.file for sheet in table.origins.sheets):
             found[file].append(table)
     return found
+
+
+def teaching_mistakes(bot: Bot) -> list[str]:
+    """What `askwell index` says of graph.yml. Its lines about tables are indented."""
+    graph = bot.graphs.seen_with(frozenset(audiences(bot)))
+    return [line for line in describe(graph, bot.graphs.teaching) if not line[0].isspace()] if graph else []
 
 
 def passages(bot: Bot, text: str, limit: int) -> list[Source]:

@@ -27,27 +27,25 @@ class Remark:
 def exchanges(remarks: Iterable[Remark]) -> list[tuple[Remark, str]]:
     """Of one chat, in order. Messages in a row are one reply; of several replies the longest is the answer."""
     questions: dict[int, Remark] = {}  # by the id of any message about them
-    waiting: dict[str, Remark] = {}  # each member's unanswered question
     replies = defaultdict[Remark, list[list[str]]](list)
+    speakers: set[str] = set()  # the members who have written since the staff did
     current: Remark | None = None
-    last_staff = ""
     for remark in remarks:
         if not remark.is_staff:
-            last_staff = ""
-            if remark.asks and not (remark.author in waiting and waiting[remark.author].is_known_question):
-                waiting[remark.author] = questions[remark.id] = current = remark
-            elif current and remark.author == current.author:
-                questions[remark.id] = current
-            else:  # someone else has changed the subject
+            speakers.add(remark.author)
+            # "Is anyone there?" does not displace the question that a handoff began with.
+            if remark.asks and not (current and current.is_known_question and current not in replies):
+                current = remark
+            elif current and remark.author != current.author:
                 current = None
-            continue
-        about = questions.get(remark.reply_to) if remark.reply_to else current
-        if about and not _only_asks_back(remark.text):
-            if last_staff != remark.author or about is not current or not replies[about]:
-                replies[about].append([])
-            replies[about][-1].append(remark.text.strip())
-            waiting.pop(about.author, None)
-        current, last_staff = about, remark.author
+            about = current
+        else:
+            about = questions.get(remark.reply_to) if remark.reply_to else current if len(speakers) < 2 else None
+            if about and not _only_asks_back(remark.text):
+                if speakers or about is not current or about not in replies:
+                    replies[about].append([])
+                replies[about][-1].append(remark.text.strip())
+            current, speakers = about, set()
         if about:
             questions[remark.id] = about
     return [(question, max(map("\n".join, runs), key=len)) for question, runs in replies.items()]

@@ -24,7 +24,7 @@ from bot.store.schema import (
     TurnTerm,
     User,
 )
-from bot.store.term_counts import day_of, is_counted
+from bot.store.term_counts import as_rows, day_of, is_counted
 
 STEPS_PER_DOUBLING = 4  # of the buckets that times are counted in
 
@@ -106,8 +106,8 @@ class _Filing:
                 self._daily[day, "up" if vote else "down"] += (vote == helpful) - withdrawn
                 self._facts[day, _vote_term(vote)] -= withdrawn
             self._add_terms([(turn, {_vote_term(helpful)})])
-            suggestions.from_vote(session, turn, helpful)
             asked = asked_in(session, turn)
+            suggestions.from_vote(session, turn, asked, helpful)
             item = session.get(ReviewItem, asked.id)
             if not helpful:
                 item = item or ReviewItem(turn_id=asked.id or 0, reason="", wording=wording_of(session, asked))
@@ -138,13 +138,13 @@ class _Filing:
             item.wording = wording_of(session, turn)
 
     def save_counts(self) -> None:
-        for table, key, counts in ((DailyCount, "name", self._daily), (TermCount, "term", self._facts)):
-            if rows := [{"day": day, key: name, "count": n} for (day, name), n in sorted(counts.items()) if n]:
+        daily = [{"day": day, "name": name, "count": n} for (day, name), n in sorted(self._daily.items()) if n]
+        for table, rows in ((DailyCount, daily), (TermCount, as_rows(self._facts))):
+            if rows:
                 added = self._database.insert(table)
                 summed = {"count": added.table.c["count"] + added.excluded["count"]}
-                self._session.connection().execute(
-                    added.on_conflict_do_update(index_elements=["day", key], set_=summed), rows
-                )
+                merged = added.on_conflict_do_update(index_elements=list(added.table.primary_key), set_=summed)
+                self._session.connection().execute(merged, rows)
 
     def _add_terms(self, turns: Sequence[tuple[LoggedTurn, set[str]]]) -> None:
         for turn, terms in turns:

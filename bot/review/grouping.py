@@ -29,7 +29,7 @@ class Grouping:
         self.queue = Grouper(database, models, ReviewItem, ReviewItem.turn_id)
         self.suggestions = Grouper(database, models, Suggestion, Suggestion.id, anonymised)
 
-    def group_new(self, limit: int = 5) -> bool:
+    def group_new(self, limit: int = 3) -> bool:
         """Whether more is waiting."""
         return any([self.queue.group_new(limit), self.suggestions.group_new(limit)])
 

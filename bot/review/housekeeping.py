@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
+from time import monotonic, sleep
 
 from sqlalchemy import func
 from sqlmodel import Session, select
@@ -20,7 +21,7 @@ from retrieval.index import IndexedFile
 
 _DIGEST_HOUR = 8
 _FAILURES_LISTED = 20
-_GROUPED_AT_ONCE = 8
+_SECONDS_WAITED, _WORTH_WAITING_FOR = 1.5, 8
 
 
 class Housekeeping:
@@ -31,6 +32,7 @@ class Housekeeping:
     @contextmanager
     def working(self) -> Iterator[None]:
         chores = [("Filing", 1, self.file), ("Timing handoffs", 0.5, self._time_out), ("Expiry", 3600, self._expire)]
+        chores += [("Grouping", 0.5, self._grouping.group_new)]
         if self._bot.settings.operators_chat:
             chores += [("Reporting files", 1, self._report_failures), ("The digest", 60, self.send_digest)]
         with ExitStack() as running:
@@ -39,15 +41,20 @@ class Housekeeping:
             yield
 
     def file(self) -> bool:
-        return file_new(self._bot.database, limit=200) or self._grouping.group_new(limit=3)
+        return file_new(self._bot.database, limit=200)
 
-    def catch_up(self, with_groups: bool = False) -> None:
+    def catch_up(self) -> None:
         """Before a page is shown, so that it has the turn of a moment ago. A backlog is left to the background."""
-        if not file_new(self._bot.database, limit=30) and with_groups:
+        file_new(self._bot.database, limit=30)
+
+    def wait_for_groups(self) -> None:
+        """Briefly, and only for a few. A page must not run the models itself, since one may have to be fetched."""
+        deadline = monotonic() + _SECONDS_WAITED
+        while monotonic() < deadline:
             with self._bot.database.read() as session:
-                waiting = queue.ungrouped(session) + suggestions.ungrouped(session)
-            if 0 < waiting <= _GROUPED_AT_ONCE:
-                self._grouping.group_new(limit=_GROUPED_AT_ONCE)
+                if not 0 < queue.ungrouped(session) + suggestions.ungrouped(session) <= _WORTH_WAITING_FOR:
+                    return
+            sleep(0.05)
 
     def send_digest(self, time: datetime | None = None) -> None:
         """Of yesterday, each morning, unless nothing happened."""

@@ -45,7 +45,7 @@ def behind(session: Session, turns: Iterable[LoggedTurn]) -> Sequence[Correction
         numbers.update(
             turn.trace.get("corrections", []), (int(one["value"]) for one in places if one["unit"] == "correction")
         )
-    return session.exec(select(Correction).where(col(Correction.id).in_(numbers)).order_by(col(Correction.id))).all()
+    return [one for number in sorted(numbers) if (one := session.get(Correction, number))]
 
 
 def _supersede(session: Session, old: Correction, new: Correction) -> None:

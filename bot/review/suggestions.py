@@ -43,17 +43,17 @@ class Suggested:
         return [(newest[answer], times) for answer, times in counts.most_common(_ANSWERS_SHOWN)]
 
 
-def from_vote(session: Session, turn: LoggedTurn, helpful: bool) -> None:
-    """Each of the closest passages that a user said had helped."""
-    theirs = (col(Suggestion.turn_id) == turn.id, col(Suggestion.origin) == "helped")
+def from_vote(session: Session, turn: LoggedTurn, asked: LoggedTurn, helpful: bool) -> None:
+    """Each of the closest passages that a user said had helped. They may have followed `asked` after a "more"."""
+    theirs = (col(Suggestion.turn_id) == asked.id, col(Suggestion.origin) == "helped")
     session.exec(delete(Suggestion).where(*theirs, _IS_OPEN))
     is_new = (
         helpful and outcome_of(turn) == "closest" and not session.exec(select(Suggestion.id).where(*theirs)).first()
     )
-    if is_new and (wording := wording_of(session, turn)):
+    if is_new and (wording := wording_of(session, asked)):
         for source in reversed(turn.reply["sources"]):
             answer = source["context"] or source["quote"]
-            session.add(Suggestion(origin="helped", wording=wording, answer=answer, source=source, turn_id=turn.id))
+            session.add(Suggestion(origin="helped", wording=wording, answer=answer, source=source, turn_id=asked.id))
 
 
 def from_handoff(session: Session, reply: LoggedTurn) -> None:
@@ -84,7 +84,7 @@ def from_handoff(session: Session, reply: LoggedTurn) -> None:
             one = session.exec(offered).first() or Suggestion(
                 origin="handoff", wording=wording, answer="", turn_id=question.id
             )
-            one.answer = anonymous(question.text, answer, Names([user.name]))[1][: limits.MESSAGE_CHARACTERS]
+            one.answer = anonymous(question.text, answer, user.name, Names([]))[1][: limits.MESSAGE_CHARACTERS]
             session.add(one)
 
 
@@ -130,6 +130,14 @@ def group(session: Session, number: int) -> Suggested | None:
 def for_turns(session: Session, turn_ids: Collection[int], origin: str) -> Sequence[Suggestion]:
     offered = select(Suggestion).where(_IS_OPEN, Suggestion.origin == origin, col(Suggestion.turn_id).in_(turn_ids))
     return session.exec(offered.order_by(col(Suggestion.id).desc()).limit(_ANSWERS_SHOWN)).all()
+
+
+def were_asked_by_insiders(session: Session, offered: Sequence[Suggestion]) -> bool:
+    """By users who see a restricted folder, so that what an operator told them may not be for everyone."""
+    asked = [one.turn_id for one in offered if one.origin == "handoff"]
+    return bool(asked) and any(
+        trace.get("restricted") for trace in session.exec(select(LoggedTurn.trace).where(col(LoggedTurn.id).in_(asked)))
+    )
 
 
 def settle(

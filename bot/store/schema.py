@@ -153,8 +153,9 @@ class TermCount(SQLModel, table=True):
     __tablename__ = "term_counts"
     __table_args__ = ({"sqlite_with_rowid": False},)
 
-    term: str = Field(primary_key=True)
+    fact: str = Field(primary_key=True)
     day: str = Field(primary_key=True)
+    value: str = Field(primary_key=True)
     count: int = Field(sa_type=BigInteger)
 
 

@@ -12,9 +12,11 @@ export function showMistake(form, message, name, button) {
   const line = near.closest(".list li, .heading") ?? (near.parentElement.matches("label:not(.button)") ? null : near.closest(".row"));
   if (line?.matches("li, .heading, .wrap")) line.append(note);
   else (line ?? near).after(note);
-  field && field.setAttribute("aria-invalid", "true");
-  field && field.setAttribute("aria-describedby", note.id);
-  field && field.focus();
+  if (field) {
+    field.setAttribute("aria-invalid", "true");
+    field.setAttribute("aria-describedby", note.id);
+    field.focus();
+  }
   note.scrollIntoView({ block: "nearest" });
 }
 
@@ -29,12 +31,21 @@ function isConfirmed(form, button) {
   return !form.dataset.confirm || confirm(form.dataset.confirm);
 }
 
-// What was typed while it was being sent stays.
-function emptySent(form, body) {
-  for (const field of form.querySelectorAll("[name=text], [type=file]")) {
-    const sent = field.type === "file" ? field.value : body.get(field.name);
-    if (!body.has("says") && field.value.startsWith(sent)) field.value = field.value.slice(sent.length);
+// A message leaves its field at once, so that the next can be typed, and comes back if it was not sent.
+async function post(form, url, body) {
+  const field = body.has("says") ? null : form.elements.text;
+  const message = field?.value;
+  if (field) field.value = "";
+  let response;
+  try {
+    return (response = await fetch(url, { method: "POST", body, headers: { accept: "application/json" } }));
+  } finally {
+    if (field && !response?.ok) field.value = message + field.value;
   }
+}
+
+function startAfresh(form) {
+  form.querySelectorAll("[type=file]").forEach((field) => (field.value = ""));
   form.elements.once.value = String(Math.random());
   delete form.dataset.edited;
   form.dispatchEvent(new Event("sent"));
@@ -44,11 +55,11 @@ async function send(form, button) {
   const body = new FormData(form, button);
   body.set("csrf", document.querySelector("meta[name=csrf]").content);
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  const response = await fetch(url, { method: "POST", body, headers: { accept: "application/json" } });
+  const response = await post(form, url, body);
   const result = await response.json();
   if (!response.ok) return showMistake(form, response.status === 401 ? SIGNED_OUT : result.message, result.field, button);
   if ("stay" in form.dataset && !(button && "leave" in button.dataset)) {
-    emptySent(form, body);
+    startAfresh(form);
     return refresh({ afterAction: true });
   }
   const onward = new URL(result.location, location.href);

@@ -26,8 +26,9 @@ def upgrade() -> None:
 def _log() -> None:
     op.create_table(
         "term_counts",
-        sa.Column("term", sa.String, primary_key=True),
+        sa.Column("fact", sa.String, primary_key=True),
         sa.Column("day", sa.String, primary_key=True),
+        sa.Column("value", sa.String, primary_key=True),
         sa.Column("count", sa.BigInteger, nullable=False),
         sqlite_with_rowid=False,
     )
