@@ -275,6 +275,29 @@ def test_a_table_drawn_column_by_column_is_still_a_table(tmp_path):
     assert rows(drawn(tmp_path / "a.pdf", pieces)) == STOCK[:5]
 
 
+def test_a_figure_set_right_is_parted_from_the_text_that_it_almost_touches(tmp_path):
+    written = [
+        ["Tree", "Height", "Field"],
+        ["Bay laurel", "34", "North"],
+        ["Box", "120", "South"],
+        ["Yew", "7", "East"],
+    ]
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    for number, (tree, height, field) in enumerate(written):
+        canvas.drawString(72, 700 - 15 * number, tree)
+        canvas.drawRightString(250, 700 - 15 * number, height) if number else canvas.drawString(170, 700, height)
+        canvas.drawString(254, 700 - 15 * number, field)
+    canvas.save()
+    assert rows(tmp_path / "a.pdf") == written
+
+
+def test_a_table_inside_a_column_stays_in_it(tmp_path):
+    left = [(40, 700 - 14 * n, text) for n, text in enumerate(COLUMNS[0])]
+    left += [(40 + 70 * n, 650 - 14 * number, row[n]) for number, row in enumerate(STOCK[:3]) for n in range(3)]
+    right = [(300, 700 - 14 * n, text) for n, text in enumerate(COLUMNS[1] + COLUMNS[2])]
+    assert rows(drawn(tmp_path / "a.pdf", left + right)) == STOCK[:3]
+
+
 def test_an_invoices_fields_are_not_its_header(tmp_path):
     written = [["Invoice number", "1042"], ["Date", "30 April 2026"], ["Amount due", "£26"], *STOCK[:3]]
     tops = [760, 745, 730, 690, 675, 660]

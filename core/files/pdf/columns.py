@@ -19,10 +19,16 @@ _Sides = tuple[list[Piece], list[Piece]]
 def flows(pieces: Sequence[Piece]) -> list[list[Printed]]:
     """Each is read from its top to its foot before the next."""
     lines = printed_lines(pieces)
-    for gutter in _gutters(pieces):
-        parts = list(_parted(lines, gutter))
-        if len(parts) > 1:
-            return [flow for part in parts for flow in flows(part)]
+    choices = {gutter: list(_parted(lines, gutter)) for gutter in _gutters(pieces)}
+
+    def text_beside(gutter: float) -> int:
+        """The page's own gutter has more than one of a table inside a column."""
+        columns = [part for part in choices[gutter] if all(piece.left >= gutter for piece in part)]
+        return sum(len(piece.text) for part in columns for piece in part) if len(choices[gutter]) > 1 else 0
+
+    parts = choices[max(choices, key=text_beside)] if choices else []
+    if len(parts) > 1:
+        return [flow for part in parts for flow in flows(part)]
     return [lines] if lines else []
 
 
@@ -90,7 +96,18 @@ def _is_drawn_apart(sides: _Sides) -> bool:
     return all(lengths) and abs(left_first / (lengths[0] * lengths[1]) - 0.5) > 0.42
 
 
+def _abreast(sides: _Sides) -> _Sides:
+    """Without the short lines above and below, which say nothing of what stands side by side."""
+    if not all(sides):
+        return sides
+    top = min(max(piece.baseline + piece.size for piece in side) for side in sides)
+    foot = max(min(piece.baseline - piece.size for piece in side) for side in sides)
+    left, right = ([piece for piece in side if foot <= piece.baseline <= top] for side in sides)
+    return left, right
+
+
 def _are_columns(sides: _Sides) -> bool:
+    sides = _abreast(sides)
     left, right = map(printed_lines, sides)
     if min(len(left), len(right)) < 2:
         return False

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -30,6 +31,7 @@ class Piece:
     is_bold: bool
     order: int  # in which it was drawn
     in_margin: bool
+    is_detached: bool = False  # from the text before it, however near: it begins a table's cell
 
 
 @dataclass(frozen=True)
@@ -59,14 +61,27 @@ def page_pieces(page: pdfium.PdfPage) -> list[Piece]:
     """Text at another angle than the rest, such as a watermark or a label up the margin, comes below it all."""
     with closing(page), closing(page.get_textpage()) as text:
         links, height = list(_links(page)), page.get_height()
-        found: list[tuple[complex, Piece]] = []
-        for line in re.finditer(r"\S[^\r\n]*", text.get_text_range()):
-            found += _line_pieces(text, line, links, height, len(found))
-    usual = Counter(angle for angle, _ in found).most_common(1)
-    return [
-        piece if angle == usual[0][0] else replace(piece, baseline=-10.0 * height - 100 * piece.order, in_margin=True)
-        for angle, piece in found
+        lines = [_words(text, line, links, height) for line in re.finditer(r"\S[^\r\n]*", text.get_text_range())]
+    usual, edges = Counter(angle for angle, _ in lines).most_common(1), _cell_edges([words for _, words in lines])
+    pieces: list[Piece] = []
+    for angle, words in lines:
+        marked = [replace(word, is_detached=False) if round(word.left) not in edges else word for word in words]
+        aside = {} if angle == usual[0][0] else {"baseline": -10.0 * height - 100 * len(pieces), "in_margin": True}
+        for piece in _joined(marked):
+            pieces.append(replace(piece, order=len(pieces), **aside))  # type: ignore[arg-type]
+    return pieces
+
+
+def _cell_edges(lines: Sequence[Sequence[Piece]]) -> set[int]:
+    """A figure set right almost touches the next cell, but no space is drawn between them, line after line."""
+    near = [
+        word for words in lines for last, word in pairwise(words) if word.left - last.right < _GAP_IN_EMS * word.size
     ]
+    detached = Counter(round(word.left) for words in lines for word in words if word.is_detached)
+    # Some programs, such as TeX, draw no spaces at all. Their words seldom stand under one another.
+    least = 2 if any(not word.is_detached for word in near) else max(3, len(lines) / 2)
+    starts = Counter(round(word.left) for words in lines for word in words)
+    return {edge for edge, count in detached.items() if count >= least and count > 0.8 * starts[edge]}
 
 
 def printed_lines(pieces: Sequence[Piece]) -> list[Printed]:
@@ -86,7 +101,7 @@ def _joined(pieces: Sequence[Piece], *, with_markers: bool = False) -> list[Piec
         last = joined[-1] if joined else None
         gap = (piece.left - last.right) / max(last.size, piece.size) if last else 0
         is_marked = with_markers and len(joined) == 1 and len(pieces) == 2 and _MARKER.fullmatch(joined[0].text)
-        if last and (is_marked or (gap < _GAP_IN_EMS and piece.left >= last.left)):
+        if last and (is_marked or (gap < _GAP_IN_EMS and piece.left >= last.left and not piece.is_detached)):
             if last.text != piece.text or piece.left > last.left + 2:  # else it is drawn twice, to look bold
                 is_bold = piece.is_bold and (last.is_bold or bool(is_marked))
                 size = piece.size if is_marked else min(last.size, piece.size) if gap > 0.1 else last.size
@@ -98,10 +113,10 @@ def _joined(pieces: Sequence[Piece], *, with_markers: bool = False) -> list[Piec
     return joined
 
 
-def _line_pieces(
-    text: pdfium.PdfTextPage, line: re.Match[str], links: list[tuple[_Box, str]], height: float, order: int
-) -> Iterator[tuple[complex, Piece]]:
-    """PDFium's line may run on below, after a hyphen."""
+def _words(
+    text: pdfium.PdfTextPage, line: re.Match[str], links: list[tuple[_Box, str]], height: float
+) -> tuple[complex, list[Piece]]:
+    """With the line's direction. PDFium's line may run on below, after a hyphen."""
     spans = [word.span() for word in re.finditer(r"[^\s\ufffe\x02]+[\ufffe\x02]?", line[0])]
     ends = [[raw.FPDFText_GetCharIndexFromTextIndex(text, line.start() + n) for n in (a, b - 1)] for a, b in spans]
     boxes = [[text.get_charbox(index, loose=True) for index in pair] for pair in ends]
@@ -124,9 +139,9 @@ def _line_pieces(
             word = with_link(word, targets[number])
         baseline, in_margin = (complex(x.value, y.value) / angle).imag, abs(y.value / height - 0.5) > 0.5 - _MARGIN
         if word:
-            words.append(Piece(word, min(across), max(across), baseline, size, _is_bold(text, start), order, in_margin))
-    for number, piece in enumerate(_joined(words)):
-        yield angle, replace(piece, order=order + number)
+            is_bold, is_detached = _is_bold(text, start), number > 0 and raw.FPDFText_IsGenerated(text, start - 1) == 1
+            words.append(Piece(word, min(across), max(across), baseline, size, is_bold, 0, in_margin, is_detached))
+    return angle, words
 
 
 def _is_bold(text: pdfium.PdfTextPage, index: int) -> bool:

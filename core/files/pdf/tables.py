@@ -126,13 +126,25 @@ def _columns(lines: Sequence[Printed]) -> list[_Column]:
     """Those of the fullest lines, and any that only other lines fill."""
     columns: list[_Column] = []
     for line in sorted(lines, key=lambda line: -len(line.pieces)):
-        for piece in line.pieces if len(line.pieces) > 1 else ():
+        is_full = len(line.pieces) == len(columns)
+        for number, piece in enumerate(line.pieces) if len(line.pieces) > 1 else ():
             under = [n for n, column in enumerate(columns) if _overlap(column, _extent(piece)) > 0]
-            if len(under) == 1 and (len(line.pieces) == len(columns) or _is_aligned(piece, columns[under[0]])):
+            if is_full and not under and _keeps_order(line, columns):  # a title set left, over figures set right
+                under = [number]
+            if len(under) == 1 and (is_full or _is_aligned(piece, columns[under[0]])):
                 columns[under[0]] = (min(columns[under[0]][0], piece.left), max(columns[under[0]][1], piece.right))
             elif not under and (len(columns) < len(line.pieces) or _is_a_column(piece, lines)):
                 columns.append(_extent(piece))
-    return sorted(columns)
+        columns.sort()
+    return columns
+
+
+def _keeps_order(line: Printed, columns: Sequence[_Column]) -> bool:
+    return all(
+        _overlap(column, _extent(piece)) <= 0 or place == number
+        for number, piece in enumerate(line.pieces)
+        for place, column in enumerate(columns)
+    )
 
 
 def _is_a_column(piece: Piece, lines: Sequence[Printed]) -> bool:
