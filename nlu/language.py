@@ -18,7 +18,8 @@ def reply_language(text: str, so_far: str, spoken: Container[str]) -> str:
 
 
 def _is_a_sentence(found: list[str], language: str) -> bool:
-    return len(found) > 1 and not packs.listed("words.function", language).isdisjoint(found)
+    small = packs.listed("words.function", language)
+    return len(found) > 1 and not small.isdisjoint(found)
 
 
 def _has_a_sign(found: list[str], language: str) -> bool:

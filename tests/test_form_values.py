@@ -177,7 +177,9 @@ def test_a_slot_for_something_that_happened_looks_back(person):
     day = TODAY - timedelta(40)
     slots = say(person, "/claim", "25.03.85", f"{day.day} {day:%B}").slots
     assert (slots["date_of_birth"], slots["purchase_date"]) == ("1985-03-25", str(day))
-    assert "address" not in person("same as last time").slots
+    for text in ("same as last time", "this is useless, get me a manager"):
+        assert "address" not in person(text).slots
+    assert person("12 Manor Road, Leeds").slots["address"] == "12 Manor Road, Leeds"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from datetime import date
 
 import pytest
 
+from core.errors import AskwellError
 from core.text import packs
 from core.text.detection import language_of
 from core.text.words import content_words, stems
@@ -144,9 +145,34 @@ def test_a_pack_has_no_message_or_topic_that_nothing_reads(language):
     assert [file.name for file in files if f'"{file.stem}' not in source] == []
 
 
+def test_russian_has_every_message_with_the_same_blanks():
+    english, russian = ({key: blanks(text) for key, text in packs.messages(one).items()} for one in ("en", "ru"))
+    assert russian == english
+
+
+def test_a_source_in_another_language_serves_unless_the_users_own_has_one(tmp_path):
+    english = "# Breakfast\n\nBreakfast costs £14.\n\n# Dogs\n\nDogs are welcome for £9 a night."
+    bot = bot_in(tmp_path, {"knowledge/en.md": english, "knowledge/ru.md": "# Завтрак\n\nЗавтрак стоит £14."})
+    asked = ("сколько стоит завтрак", "how much is breakfast")
+    assert [Person(bot)(text).sources[0].file for text in asked] == ["ru.md", "en.md"]
+    reply = Person(bot)("Сколько стоит ночь с собакой?")
+    assert "£9" in reply.text
+    assert (reply.language, reply.sources[0].file) == ("ru", "en.md")
+
+
+def test_the_operator_translates_the_bots_sentences(tmp_path):
+    files = {
+        "knowledge/haus.md": "# Frühstück\n\nDas Frühstück kostet 14 Euro.",
+        "messages/de.toml": examples("docs/languages.md", "toml")[0],
+    }
+    assert "Quelle: haus.md" in Person(bot_in(tmp_path, files))("Wie viel kostet das Frühstück?").text
+    with pytest.raises(AskwellError, match=r"de\.toml"):
+        bot_in(tmp_path, {"messages/de.toml": 'source = "{citation.__class__}"'})
+
+
 def test_the_language_that_the_docs_add_works(tmp_path):
     pack = shutil.copytree(ROOT / "data", tmp_path / "data") / "languages"
-    write(pack, {text.split()[1]: text for text in examples("docs/languages.md", "toml")})
+    write(pack, {text.split()[1]: text for text in examples("docs/languages.md", "toml")[1:]})
     script = """if True:
         from datetime import date
         from core.text.words import stems

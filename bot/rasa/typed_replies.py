@@ -5,6 +5,7 @@ from bot.rasa.wordings import is_as_before, is_stalling
 from bot.turn.turn import Turn
 from core.text import packs
 from core.text.words import FUNCTION_WORDS, fold, words
+from nlu.builtin import Builtin
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME
 from nlu.facts import fact_key, stated_fact
 from nlu.rasa.domain import Slot
@@ -18,6 +19,8 @@ def as_value(turn: Turn, slot: Slot) -> str | None:
         return None
     if takes_any_text(slot) or slot.type == "bool":
         return turn.message.text.strip() or turn.text
+    if turn.part.needs.builtin is Builtin.HUMAN:
+        return None
     fact = stated_fact(turn.text)
     if fact and is_slot_for(slot, fact.key):
         return fact.value

@@ -42,10 +42,9 @@ def _language_of(text: str) -> str | None:
     is_telling = len(found) > 1 or not all(map(written_with, found[0]))
     if guess not in candidates and chance >= _SURE and is_telling:
         return guess if len(found) >= _LONG or commonness[usual] < _EVERYDAY else usual
-    is_plain = commonness[nearest] - commonness[usual] > LEAD_TO_CLAIM
-    if not is_telling:
-        return nearest if is_plain and commonness[usual] == RARE else usual
-    return nearest if guess == nearest or (is_plain and guess != usual) else usual
+    is_borrowed = all(word in common_words(usual) for word in found)  # "la liga tickets"
+    is_plain = commonness[nearest] - commonness[usual] > LEAD_TO_CLAIM and (guess != usual or not is_telling)
+    return nearest if not is_borrowed and (is_plain or (guess == nearest and is_telling)) else usual
 
 
 def _alphabet(found: list[str]) -> tuple[str, ...]:
