@@ -68,7 +68,7 @@ def page_pieces(page: pdfium.PdfPage) -> list[Piece]:
         marked = [replace(word, is_detached=False) if round(word.left) not in edges else word for word in words]
         aside = {} if angle == usual[0][0] else {"baseline": -10.0 * height - 100 * len(pieces), "in_margin": True}
         for piece in _joined(marked):
-            pieces.append(replace(piece, order=len(pieces), **aside))  # type: ignore[arg-type]
+            pieces.append(replace(piece, order=len(pieces), **aside))
     return pieces
 
 
