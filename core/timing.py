@@ -4,17 +4,19 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
-_timings: ContextVar[dict[str, float] | None] = ContextVar("timings", default=None)
+_trace: ContextVar[dict[str, Any] | None] = ContextVar("trace", default=None)
 
 
 @contextmanager
-def recording(timings: dict[str, float]) -> Iterator[None]:
-    token = _timings.set(timings)
+def recording(trace: dict[str, Any]) -> Iterator[None]:
+    trace.setdefault("timings", {})
+    token = _trace.set(trace)
     try:
         yield
     finally:
-        _timings.reset(token)
+        _trace.reset(token)
 
 
 @contextmanager
@@ -23,5 +25,12 @@ def timed(step: str) -> Iterator[None]:
     try:
         yield
     finally:
-        if (timings := _timings.get()) is not None:
+        if (trace := _trace.get()) is not None:
+            timings = trace["timings"]
             timings[step] = round(timings.get(step, 0) + 1000 * (time.perf_counter() - started), 2)
+
+
+def note(kind: str, entry: object) -> None:
+    """Add to a list in the trace of the turn in hand."""
+    if (trace := _trace.get()) is not None:
+        trace.setdefault(kind, []).append(entry)

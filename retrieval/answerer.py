@@ -25,11 +25,17 @@ class PassageAnswerer:
         self._knowledge, self._sent, self._ranking, self._least = knowledge, sent, Ranking(models), least
 
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
+        return self.candidates(question, self.ranked(question))
+
+    def ranked(self, question: Question) -> list[Hit]:
         hits = self.hits(question)
+        return [hit for hit in hits if hit.is_verbatim] or self._ranking.ranked(question, hits)
+
+    def candidates(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
+        """`hits` are best first."""
         if titled := [hit for hit in hits if hit.is_verbatim]:
             best = max(titled, key=lambda hit: bool(hit.passage.question))
             return [self._compared(question, self._under_its_title(question, best), best, titled)]
-        hits = self._ranking.ranked(question, hits)
         found = [self._candidate(question, hit) for hit in hits[:_MOST_CANDIDATES]]
         if found and found[0].confidence >= self._least:
             found[0] = self._compared(question, found[0], hits[0], hits[:_MOST_CANDIDATES])

@@ -73,7 +73,7 @@ class Assistant:
         turn = begin(message, stored, self.say)
         try:
             announce = cache(lambda: message.notify(turn.say("fetching")))
-            with announcing_downloads(announce), recording(turn.trace.setdefault("timings", {})):
+            with announcing_downloads(announce), recording(turn.trace):
                 recall_replied_message(self._database, turn)
                 about_files = self._intake(turn)
                 reply = self._handoffs.relay(turn, about_files) or self._script.resume(
