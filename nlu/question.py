@@ -41,7 +41,8 @@ def _expected(text: str) -> tuple[AnswerType, str]:
     main = " ".join(words(_OPENING_CLAUSE.sub("", fold(text))))
     plain = (main if _ASKING.search(main) else " ".join(words(text))).replace(" s ", "'s ")
     asking, polite = _ASKING.search(plain), packs.pattern("questions.polite").match(plain)
-    if _YES_NO.search(plain) and not (asking and (polite or asking.start() == 0)):
+    is_a_request = polite and not packs.pattern("questions.whether").search(plain[polite.end() :])
+    if _YES_NO.search(plain) and not (is_a_request or (asking and asking.start() == 0)):
         return AnswerType.YES_NO, ""
     if not asking:
         return AnswerType.TOPIC, ""

@@ -17,6 +17,7 @@ _CHARACTERS_READ = 400  # more changes nothing, and every passage is read
 # On a few words of slang or typos the model names any language, often surely. So it is believed only above this
 # chance, and about a text that is long or whose words are rare (in Zipf's scale) in the language of its alphabet.
 _SURE, _LONG, _EVERYDAY = 0.7, 10, 4.3
+_GUESSES = 4
 _HAN_CHARACTER = re.compile("[\u3400-\u9fff]")  # with no kana beside them, which the model overlooks
 _NOT_WORDS = re.compile(r"[!-~]*(?:[\d@_]|://)[!-~]*")  # codes and addresses
 
@@ -34,17 +35,27 @@ def _language_of(text: str) -> str | None:
     candidates = _alphabet(found)
     if not candidates:
         foreign = [word for word in found if not written_with(word[0])]
-        return "zh" if all(map(_HAN_CHARACTER.fullmatch, foreign)) else _guess(text)[0]
+        return "zh" if all(map(_HAN_CHARACTER.fullmatch, foreign)) else _guesses(text)[0][0]
     found = [word for word in found if written_with(word[0]) in (candidates, ())]
-    commonness = {one: fmean(common_words(one).get(word, RARE) for word in found) for one in candidates}
-    nearest, (guess, chance) = max(commonness, key=commonness.__getitem__), _guess(" ".join(_as_typed(text, found)))
-    usual = candidates[0]
-    is_telling = len(found) > 1 or not all(map(written_with, found[0]))
+    usual, typed = candidates[0], " ".join(_as_typed(text, found))
+    (guess, chance), *others = _guesses(typed)
+    is_rare, is_telling = _commonness(found, usual) < _EVERYDAY, len(found) > 1 or not all(map(written_with, found[0]))
     if guess not in candidates and chance >= _SURE and is_telling:
-        return guess if len(found) >= _LONG or commonness[usual] < _EVERYDAY else usual
-    is_borrowed = all(word in common_words(usual) for word in found)  # "la liga tickets"
-    is_plain = commonness[nearest] - commonness[usual] > LEAD_TO_CLAIM and (guess != usual or not is_telling)
-    return nearest if not is_borrowed and (is_plain or (guess == nearest and is_telling)) else usual
+        return guess if len(found) >= _LONG or is_rare else usual
+    if all(word in common_words(usual) for word in found):  # "la liga tickets"
+        return usual
+    # Few languages share an alphabet other than the Latin one, so there the other guesses' word lists are worth loading.
+    rivals = ({guess, *dict(others)} - {*candidates}) if usual != packs.DEFAULT and is_rare else set()
+    nearest = max((*candidates, *sorted(rivals)), key=lambda language: _commonness(found, language))
+    lead = _commonness(found, nearest) - _commonness(found, usual)
+    if nearest in rivals:
+        return nearest if lead * len(found) > LEAD_TO_CLAIM else usual
+    is_plain = lead > LEAD_TO_CLAIM and (guess != usual or not is_telling)
+    return nearest if is_plain or (guess == nearest and is_telling) else usual
+
+
+def _commonness(found: list[str], language: str) -> float:
+    return fmean(common_words(language).get(word, RARE) for word in found)
 
 
 def _alphabet(found: list[str]) -> tuple[str, ...]:
@@ -63,10 +74,11 @@ def _as_typed(text: str, found: list[str]) -> list[str]:
     return [word for word in text.lower().split() if kept.intersection(words(word))]
 
 
-def _guess(text: str) -> tuple[str, float]:
-    [label], [chance] = _model().predict(" ".join(text.encode(errors="ignore").decode().split()))
-    code = label.removeprefix("__label__")
-    return code if len(code) == 2 else OTHER, chance
+def _guesses(text: str) -> list[tuple[str, float]]:
+    """The likeliest first."""
+    labels, chances = _model().predict(" ".join(text.encode(errors="ignore").decode().split()), k=_GUESSES)
+    codes = (label.removeprefix("__label__") for label in labels)
+    return [(code if len(code) == 2 else OTHER, chance) for code, chance in zip(codes, chances, strict=True)]
 
 
 @cache
