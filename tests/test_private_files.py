@@ -28,7 +28,7 @@ def as_markdown(table):
 
 def is_held(path, text):
     path.write_text(text, encoding="utf-8")
-    return bool(personal_blocks(read_file(path, None)))
+    return bool(personal_blocks(read_file(path, None), path.name))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".md"])
@@ -39,6 +39,9 @@ def is_held(path, text):
         ("Name,Email\nAnna Reed,a@one.example\nZed Quill,z@two.example", True),
         ("first_name,last_name,mobile\nZed,Quill,07700 900123\nOlu,Banjo,07700 900456", True),
         ("Store,Client name,Address\nYork,Zed Quill,1 Mill Lane\nBath,Olu Banjo,2 High Street", True),
+        ("Name,Phone\nZed Quill,07700 900123\nOlu Banjo,07700 900456", True),
+        ("Name,Email\nZed Quill,z.quill@one.example\nOlu Banjo,olu.banjo@two.example", True),
+        ("Job,Salary,Contact\nCook,21000,Tom Reed\nWaiter,19000,Ann Lee", False),
         ("Name,Position,Salary\nTom Reed,Cook,21000\nZed Quill,Waiter,19000", True),
         ("Email,Joined\na@one.example,2026-01-02\nb@two.example,2026-01-03\nc@two.example,2026-02-03", True),
         ("Кто,Связь\nИванов И.И.,+7 900 123-45-67\nПетрова Анна,+7 900 765-43-21", True),
@@ -55,6 +58,11 @@ def is_held(path, text):
 )
 def test_people_are_told_from_branches_and_products(tmp_path, suffix, table, held):
     assert is_held(tmp_path / f"a{suffix}", table if suffix == ".csv" else as_markdown(table)) == held
+
+
+def test_a_files_name_may_say_whose_records_they_are(tmp_path):
+    table = "Name,Address\nQuill,1 Mill Lane\nBanjo,2 High Street"
+    assert (is_held(tmp_path / "clients-2026.csv", table), is_held(tmp_path / "shops.csv", table)) == (True, False)
 
 
 def test_a_handbooks_table_of_whom_to_ask_is_public(tmp_path):

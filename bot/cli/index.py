@@ -4,15 +4,20 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.opening import locate, open_bot, terminal_scopes
+from bot.cli.opening import locate, open_bot, tell, terminal_scopes
 from bot.cli.publishing import held_back
 from bot.cli.table_report import describe
 from core.scope import EVERYONE
 
 
 def show_index(given: Path | None) -> None:
-    bot = open_bot(*locate(given), is_patient=True)
+    reported: list[str] = []
+    bot = open_bot(*locate(given), report=reported.append, is_patient=True)
     console, files = Console(highlight=False, markup=False), bot.knowledge.search.files.values()
+    held = [held_back(file.path) for file in files if file.is_held]
+    for line in reported:
+        if line not in held:
+            tell(line)
     table = Table(box=None, pad_edge=False)
     table.add_column("File", overflow="fold")
     for name in ("Passages", "FAQ pairs"):
@@ -26,9 +31,8 @@ def show_index(given: Path | None) -> None:
     for file in files:
         for line in file.notices.splitlines():
             console.print(f"{file.path}: {line}", soft_wrap=True)
-    for file in files:
-        if file.is_held:
-            console.print(held_back(file.path), soft_wrap=True)
+    for line in held:
+        console.print(line, soft_wrap=True)
     skipped = sum(bool(file.problem) for file in files)
     changes = f"{len(bot.changes.read)} new or changed, {len(bot.changes.removed)} removed"
     console.print(

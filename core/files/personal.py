@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
+from pathlib import PurePath
 
 from core.files.blocks import Block, Sheet
 from core.text.packs import listed, pattern
@@ -19,14 +20,14 @@ _PHONE_DIGITS = range(9, 16)
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}")
 
 
-def personal_blocks(blocks: Sequence[Block]) -> set[int]:
+def personal_blocks(blocks: Sequence[Block], file_name: str = "") -> set[int]:
     """The positions of such tables, of the rows that repeat them as text, and of such records written as lines."""
     found: set[int] = set()
     for position, block in enumerate(blocks):
         start = position
         while block.sheet and start and blocks[start - 1].kind == "row":
             start -= 1
-        if block.sheet and is_personal(block.sheet, is_in_document=start < position):
+        if block.sheet and is_personal(block.sheet, file_name, is_in_document=start < position):
             found.update(range(start, position + 1))
     if any(not blocks[position].place for position in found):  # a spreadsheet, whose notes may be about them too
         found.update(
@@ -35,7 +36,7 @@ def personal_blocks(blocks: Sequence[Block]) -> set[int]:
     return found | set(_listed_people(blocks))
 
 
-def is_personal(sheet: Sheet, *, is_in_document: bool = False) -> bool:
+def is_personal(sheet: Sheet, file_name: str, *, is_in_document: bool = False) -> bool:
     """Its rows are about people, and say how to reach them or something private."""
     columns = list(zip(*islice(sheet.rows, _SAMPLE_ROWS), strict=True))
     titles = [re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", title).strip() for title in sheet.header]
@@ -51,10 +52,18 @@ def is_personal(sheet: Sheet, *, is_in_document: bool = False) -> bool:
     wordy = set(holding(lambda cell: re.search(r"[^\W\d]{2}", cell))) - {*private, *contacts}
     if not (private or contacts):
         return False
-    if wordy.intersection(titled("member_of_the_public")):
+    wordy -= set(holding(pattern("layout.flag").fullmatch))
+    name = re.sub(r"[\W_]+", " ", f"{PurePath(file_name).stem} {sheet.name}")
+    is_named_so = any(map(pattern("personal.member_of_the_public").search, name.split())) and not is_in_document
+    if wordy.intersection(titled("member_of_the_public")) or (is_named_so and wordy and not titled("organisation")):
         return True
-    people = wordy.intersection(titled("person") + holding(_is_a_name, _NAMED_SHARE)).difference(titled("organisation"))
-    if people and private:
+    # Names that the packs do not know, each with a mobile or an address of its own.
+    is_reached_directly = titled("mobile") or holding(pattern("personal.mobile_number").match)
+    unknown = holding(_is_capitalised_pair)[:1] if is_reached_directly or _are_mailed_by_name(columns) else []
+    people = wordy.intersection(titled("person") + holding(_is_a_name, _NAMED_SHARE) + unknown).difference(
+        titled("organisation")
+    )
+    if people.difference(titled("role")) and private:
         return True
     # A branch's manager does not make the branch's phone a person's.
     if min(wordy.intersection(titled("organisation")), default=len(titles)) < min(people, default=len(titles)):
@@ -63,7 +72,7 @@ def is_personal(sheet: Sheet, *, is_in_document: bool = False) -> bool:
     # A handbook's table of whom to ask, and how to reach them at work.
     if is_in_document and titled("role") and not (has_own_mail or holding(_has_street)):
         return False
-    others = wordy.difference(people, titled("role"))
+    others = wordy - people
     is_about_people = people and not (min(others, default=len(titles)) < min(people) and people <= set(titled("role")))
     return bool(is_about_people or has_own_mail or _is_a_mailing_list(columns, wordy))
 
@@ -104,6 +113,15 @@ def _is_a_name(cell: str) -> bool:
     return is_plain and bool(
         listed("personal.given_names").intersection(words) or pattern("personal.styled_name").search(cell)
     )
+
+
+def _is_capitalised_pair(cell: str) -> bool:
+    return len(cell.split()) in (2, 3) and cell.istitle() and not pattern("personal.place").search(cell)
+
+
+def _are_mailed_by_name(columns: Sequence[Sequence[str]]) -> bool:
+    """As in z.quill@ or zed_quill@."""
+    return any(_share(cells, re.compile(r"[^\W\d_]+[._][^\W\d_]+\d*@").match) >= _MOST for cells in columns)
 
 
 def _has_phone(text: str) -> bool:

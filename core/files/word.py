@@ -44,7 +44,8 @@ def _without_hidden_text(path: Path) -> tuple[io.BytesIO, int]:
         for name, tree in trees.items():
             for run in [run for run in tree.iter("{*}r") if _is_hidden(run, styles)]:
                 hidden += len("".join(run.itertext("{*}t")).strip())
-                run.getparent().remove(run)
+                # The marks of a field stay, since its other end may be in a run that is shown.
+                run[:] = [*run.findall("{*}rPr"), *run.findall("{*}fldChar"), *run.findall("{*}instrText")]
             parts[name] = etree.tostring(tree)
         for name, part in parts.items():
             written.writestr(name, part)

@@ -80,7 +80,7 @@ def _read_sheet(book: Any, sheet: Any, showing: Showing) -> tuple[Grid, list[_Fo
         for number, cells in parser.parse():
             if number > _LAST_ROW:
                 raise UnreadableFileError(f"it is over the limit of {limits.TABLE_ROWS:,} rows")
-            if parser.row_dimensions.pop(str(number), {}).get("hidden") in ("1", "true"):
+            if _is_hidden(parser.row_dimensions.pop(str(number), {})):
                 grid.hidden_rows.add(number - 1)
             texts: list[str] = []
             for cell in cells:
@@ -104,7 +104,7 @@ def _add_layout(grid: Grid, parser: Any, archive: Any, part: str) -> None:
     targets = {one.id: one.target for one in get_dependents(archive, get_rels_path(part))} if has_relations else {}
     grid.merges = [_area(merged.ref) for merged in parser.merged_cells.mergeCell] if parser.merged_cells else []
     for columns in parser.column_dimensions.values():
-        if columns.get("hidden") in ("1", "true"):
+        if _is_hidden(columns):
             grid.hidden_columns.update(range(int(columns["min"]) - 1, min(int(columns["max"]), 16_384)))
     for link in parser.hyperlinks.hyperlink:
         row, column = (span[0] for span in _area(link.ref))
@@ -113,6 +113,11 @@ def _add_layout(grid: Grid, parser: Any, archive: Any, part: str) -> None:
     tables = [Table.from_tree(fromstring(archive.read(targets[table.id]))) for table in parser.tables.tablePart]
     for rows in _filtered([getattr(parser, "auto_filter", None), *(table.autoFilter for table in tables)]):
         grid.hidden_rows = {row for row in grid.hidden_rows if row not in rows}
+
+
+def _is_hidden(line: dict[str, str]) -> bool:
+    """A row or column may also be dragged shut."""
+    return line.get("hidden") in ("1", "true") or float(line.get("ht") or line.get("width") or 1) == 0
 
 
 def _filtered(filters: list[Any]) -> Iterator[range]:
