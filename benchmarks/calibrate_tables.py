@@ -50,7 +50,8 @@ tied -.6, padding_fits .5, foreign_output -.2, constant_output -.5, not_as_asked
 overdetermined -.8, counts_one_row -1, as_unit .5, denial_gap -.5, rows_renamed -.1, year_ignored -1, range_echo -1,
 yes_no_unasked -.2, most_of_dates -1, by_meaning -.8, far_meaning -3, part_beside_whole -.5, better_suited -.8,
 reversed -2, sibling_ignored -2, remark -.2, left_to_remark .5, asks_if_any .5, implausible -1, unplaced_beside_part 0,
-value_elsewhere -.8, in_stock -.2, half_answered -.5, vacuous -1, implied_difference 1
+value_elsewhere -.8, in_stock -.2, half_answered -.5, vacuous -1, during -.6, no_such_start .8,
+preposition 1, implied_difference 1
 """
 PRIORS = {name: float(value) for name, value in re.findall(r"(\w+) (-?[\d.]+)", PRIOR)}
 

@@ -52,7 +52,7 @@ class Matches:
         return self._bound[attribute]
 
     def keys(self, attribute: Attribute) -> Integers:
-        return _taken(attribute.column.cells.keys, self.texts(attribute), 0)
+        return _taken(attribute.column.cells.keys, self.texts(attribute), NOTHING)
 
     def numbers(self, attribute: Attribute) -> Numbers:
         return attribute.column.cells.numbers[self.texts(attribute)]

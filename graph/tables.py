@@ -18,7 +18,7 @@ from graph.weekdays import weekdays_in
 
 Kind = Literal["text", "number", "date", "time", "yes/no"]
 _SAMPLE = 50
-_MIXER = 1_000_003  # odd, so that multiplying a key by it loses nothing
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying a key by it loses nothing
 
 
 def no_rows() -> Integers:
@@ -159,6 +159,11 @@ class Table:
         return len(varying) == 1 and varying[0].kind == "text"
 
     @cached_property
+    def hours(self) -> list[Column]:
+        """Where there are two, they are a start and an end."""
+        return [column for column in self.columns if column.kind == "time"]
+
+    @cached_property
     def stock(self) -> Column | None:
         """How many there are of each thing, or whether there are any. A log's quantities are of what was sold."""
         is_a_log = any(column.kind == "date" for column in self.columns[:3]) or self.key.domain is not self.key
@@ -186,10 +191,11 @@ class Attribute:
 
 def mixed(arrays: Sequence[Integers]) -> Integers:
     """One key for each position, the same wherever all the arrays are the same."""
-    keys = np.zeros(len(arrays[0]), np.int64)
+    keys = np.zeros(len(arrays[0]), np.uint64)
     for array in arrays:
-        keys = (keys ^ keys >> 29) * _MIXER + (array ^ array.astype(np.int64) >> 32)
-    return keys
+        keys = (keys + array.astype(np.uint64)) * _MIXER
+        keys ^= keys >> np.uint64(32)
+    return keys.view(np.int64)
 
 
 def row_keys(columns: Sequence[Column]) -> Integers:

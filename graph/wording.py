@@ -103,6 +103,8 @@ def _sentence(query: Query, result: Result, line: str, say: Say) -> str:
         is_count = (is_of_rows or not extreme.by) and pattern("queries.plural_form").fullmatch(noun)
         measure = noun if is_count else measure
         end = ("most" if is_count else "highest") if extreme.highest else "fewest" if is_count else "lowest"
+        if extreme.measure and not extreme.by and extreme.measure.column.is_when:
+            end = "latest" if extreme.highest else "earliest"
         return say(f"table_{end}", thing=value, column=measure, scope=_scope(query, say), figure=best)
     if is_name:
         return say("table_one", thing=line, scope=_scope(query, say))
@@ -180,16 +182,10 @@ def _companions(query: Query) -> list[Column]:
     asked += [one.column for one in query.outputs if not one.via]
     if not any(column.is_when for column in asked):
         return []
-    columns = query.table.columns
-    days, hours = (
-        [one for one in columns if one.is_when and one.kind != "time"],
-        [one for one in columns if one.kind == "time"],
-    )
-    return (
-        [one for one in (days[0], hours[0]) if one not in asked]
-        if days and hours and {days[0], hours[0]} & {*asked}
-        else []
-    )
+    days, hours = [one for one in query.table.columns if one.is_when and one.kind != "time"][:1], query.table.hours[:2]
+    is_of_the_hours = days == [query.table.key]  # as opening hours are
+    wanted = [*days, *hours[: 1 + is_of_the_hours]] if days and hours and {*days, *hours} & {*asked} else []
+    return [one for one in wanted if one not in asked]
 
 
 def _remark(query: Query, rows: list[int]) -> str:
@@ -239,6 +235,8 @@ def _condition(condition: Filter, say: Say) -> str:
 def _measure(query: Query, say: Say) -> str:
     assert query.extreme
     measure = _title(query.extreme.measure) if query.extreme.measure else say("read_rows")
+    if query.extreme.measure and is_variant(query.extreme.measure.column):
+        measure = say("table_price_for", case=measure)
     return say(f"read_by_{query.extreme.by}", what=measure) if query.extreme.by else measure
 
 

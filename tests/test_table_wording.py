@@ -131,3 +131,20 @@ def test_a_merged_cell_is_added_once(demo):
 def test_a_sum_gives_its_true_number_of_rows(demo):
     ask = Tables({"ledger.csv": sheet("Shop,Amount\n" + "York,2\nHull,1\n" * 10_000)}, demo.models)
     assert ask("total amount").text == "The total amount comes to 30000 (rows: 20,000)."
+
+
+def test_opening_hours_and_a_grid_of_days(demo):
+    hours = "Day,Opens,Closes\nMonday,09:00,17:30\nWednesday,09:00,20:00\nSaturday,10:00,16:00\nSunday,Closed,Closed"
+    grid = "Time,Monday,Tuesday,Wednesday\n09:00,Yoga,Pilates,Yoga\n12:00,Spin,,Barre\n18:00,Circuits,Yoga,Zumba"
+    ask = Tables({"hours.csv": sheet(hours), "studio.csv": sheet(grid)}, demo.models)
+    assert ask.best("what time do you open on saturday").values == ("10:00",)
+    assert [ask.best(f"are you open at 7pm on {day}").values for day in ("wednesday", "monday")] == [("yes",), ("no",)]
+    assert ask("what time is zumba").text == "Zumba – time: 18:00; day: Wednesday."
+    assert str(ask("what time is zumba").sources[0].place) == "row 4"
+
+
+def test_from_and_to_keep_their_direction(demo):
+    buses = "From,To,Departs,Arrives\nYork,Hull,07:15,08:05\nHull,York,08:30,09:20\nYork,Leeds,10:00,10:40"
+    ask = Tables({"buses.csv": sheet(buses)}, demo.models)
+    assert ask.best("what time is the bus from hull to york").values == ("08:30",)
+    assert ask.best("what time is the bus to hull from york").values == ("07:15",)

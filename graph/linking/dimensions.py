@@ -28,7 +28,7 @@ def fit(name: str, column: Column) -> float:
     title, ranks = keys(column.name), _ranks(name, column.name)
     is_dated = column.kind != "number" or column.is_years
     if name == "time":
-        return (0.95 if ranks else 0.85) * is_dated - 0.15 * column.is_years
+        return (0.95 if ranks else 0.85) * is_dated - 0.15 * (column.is_years or column in column.table.hours[1:])
     if name == "age" and is_dated and column.kind != "time":
         return -0.9 if _BEGINNINGS.intersection(title) else -0.8
     if ranks and not (is_dated and name != "length"):

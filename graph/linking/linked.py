@@ -43,7 +43,10 @@ class Linked:
         self.literals = find_literals(self.tokens, text, today)
         for n in (cue.end for cue in self.of("count") if cue.end < len(tokens) and tokens[cue.end].is_a("countable")):
             self.tokens[n] = replace(self.tokens[n], weight=1)
-        self._by_letters = [dict(names.by_letters(token.text)) if token.weight else {} for token in self.tokens]
+        self._by_letters = [
+            dict(names.by_letters(token.text)) if token.weight or token.text in names.prepositions else {}
+            for token in self.tokens
+        ]
         self.mentions = [one for one in map(self._credible, values.mentions(self.tokens, text)) if one.choices]
         for n, token in enumerate(self.tokens):
             if (days := weekdays_named(token, today)) and (choices := values.on_days(days)):
@@ -73,7 +76,12 @@ class Linked:
         return not pattern("queries.arithmetic").search(self.text) and (
             is_measured
             or any(not one.by_meaning or self._is_asked_about for one in self.mentions)
-            or any(how >= 0.6 for found in self._by_letters for how in found.values())
+            or any(
+                how >= 0.6
+                for token, found in zip(self.tokens, self._by_letters, strict=True)
+                if token.weight
+                for how in found.values()
+            )
         )
 
     @property

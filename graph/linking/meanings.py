@@ -1,7 +1,8 @@
 """Cells that a question names in other words: "kids haircut" for "Children's cut", "wellies" for "Wellington boots"."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
 
 import numpy as np
 
@@ -67,7 +68,15 @@ class Meanings:
         }
 
     def _embed(self, embedder: Embedder) -> Floats:
-        return embedder.embed_many([column.cells.texts[text].lower() for column, text in self._cells])
+        columns = groupby(self._cells, key=lambda cell: cell[0])
+        texts = (tuple(column.cells.texts[text].lower() for _, text in cells) for column, cells in columns)
+        return np.concatenate([_vectors_of(one, embedder) for one in texts])
+
+
+@lru_cache(maxsize=128)
+def _vectors_of(texts: tuple[str, ...], embedder: Embedder) -> Floats:
+    """Kept, so that a change to one table does not cost the others their vectors."""
+    return embedder.embed_many(texts)
 
 
 def _is_worded(column: Column) -> bool:

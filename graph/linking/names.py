@@ -12,7 +12,7 @@ from core.models.network import Floats
 from core.models.registry import Models
 from core.text.frequency import RARE, zipf
 from core.text.packs import any_of, entries, listed
-from core.text.words import FUNCTION_WORDS, words
+from core.text.words import FUNCTION_WORDS, fold, words
 from graph.linking import wordnet
 from graph.linking.dimensions import NOUNS, fit
 from graph.linking.tokens import is_inflected, key, keys, keys_listed
@@ -22,6 +22,7 @@ from graph.weekdays import weekdays_in
 BY_KIND, SURE, POSSIBLE = 0.9, 0.85, 0.3
 _MINOR = keys_listed("minor_titles") | {key(word) for word in FUNCTION_WORDS}
 _IN_STOCK, _DENYING = keys_listed("in_stock") | keys_listed("how_many_in_stock"), keys_listed("denying_titles")
+_HOURS = keys_listed("hour_nouns")
 _ANY_ROW, _NUMBERS, _TOTALS = keys_listed("any_row"), keys_listed("number_titles"), keys_listed("total_titles")
 # The cosines at which a word begins to be a column's name, and is as near as meaning alone can bring it.
 _ENGLISH_RANGE, _MULTILINGUAL_RANGE = (0.25, 0.75), (0.55, 0.95)
@@ -40,6 +41,7 @@ class Names:
         self.titles = {column: self._major_words(column) for column in columns}
         self._words = {column: self._all_words(column) for column in columns}
         self.denying = [column for column in columns if not _DENYING.isdisjoint(keys(column.name))]
+        self.prepositions = {fold(one.name) for one in columns} & listed("queries.preposition_titles")
         self._known = {word for known in self._words.values() for word in known}
         self._is_english = not any(is_inflected(column.name) for column in columns)
         self.by_letters = lru_cache(maxsize=4096)(self._by_letters)
@@ -93,6 +95,10 @@ class Names:
         if days := weekdays_in(word):  # "Saturday" is in the column "Weekend"
             covering = (one for one in self._columns if any(days <= weekdays_in(part) for part in words(one.name)))
             found |= {column: max(found.get(column, 0), BY_KIND) for column in covering}
+        if stem in _HOURS:
+            found |= {
+                one: max(found.get(one, 0), fit("time", one) - 0.05) for one in self._columns if one.kind == "time"
+            }
         if stem in _IN_STOCK:
             found |= {
                 column: max(found.get(column, 0), BY_KIND) for column in self._columns if column is column.table.stock

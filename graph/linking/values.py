@@ -116,7 +116,11 @@ class Values:
         # The stemmer sometimes cuts two forms of a word at different places, and in an inflected language often.
         slack, shortest = (2, 3 if len(token.stem) < 6 else 5) if is_inflected(token.text) else (1, 6)
         cuts = [token.stem[:-n] for n in range(1, slack + 1) if len(token.stem) - n >= shortest]
-        forms = (*cuts, token.text, *map(key, wordnet.synonyms(token.text)))
+        # Where two senses are in the tables, as a "bike" is a motorcycle and a bicycle, neither is taken for it.
+        first, *others = [
+            [word for word in map(key, sense) if word in self.lexicon] for sense in wordnet.synonyms(token.text)
+        ] or [[]]
+        forms = (*cuts, token.text, *(first if all({*other} <= {*first} for other in others) else ()))
         if cut := next((word for word in forms if word in self.lexicon), None):
             return cut
         if zipf(token.text) > RARE:

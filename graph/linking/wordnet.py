@@ -18,8 +18,12 @@ def related(word: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def synonyms(word: str) -> list[str]:
-    return [other for offset in _senses(word, "noun")[:1] for other in _synset("noun", offset)[0] if " " not in other]
+def synonyms(word: str) -> list[list[str]]:
+    """In each of its commonest senses as a noun."""
+    return [
+        [other for other in _synset("noun", offset)[0] if " " not in other]
+        for offset in _senses(word, "noun")[:_SENSES]
+    ]
 
 
 def kinds_of(word: str) -> list[str]:

@@ -13,6 +13,7 @@ from graph.loading.cache import Cache
 from graph.loading.cells import typed_columns
 from graph.loading.filed import Filed
 from graph.loading.parts import common_name, in_parts, periods, with_versions
+from graph.loading.week_grids import unfolded
 from graph.tables import Column, Origin, Origins, Table
 from graph.terms import Cells
 
@@ -23,7 +24,7 @@ _NAMES_THE_ROW = {stem(word) for word in listed("tables.name_titles")}
 def assemble(sheets: Sequence[Filed], excluded: Collection[str], cache: Cache | None = None) -> list[Table]:
     """`excluded` holds folded names: a file, a table, a column, or table.column."""
     families: dict[object, list[Filed]] = defaultdict(list)
-    for filed in (filed for filed in sheets if filed.names_for().isdisjoint(excluded)):
+    for filed in (unfolded(filed, excluded) for filed in sheets if filed.names_for().isdisjoint(excluded)):
         shape = id(filed) if filed.sheet.place else frozenset(filed.columns)
         families[shape, filed.name if filed.sheet.is_exact else ""].append(filed)
 

@@ -66,7 +66,7 @@ def serial(day: date) -> float:
 
 def format_of(name: str, every: Callable[[], Iterable[str]], decimal_comma: bool) -> Format:
     """`every` gives the column's different texts, folded. `decimal_comma` is the habit of the whole sheet."""
-    texts = list(islice(every(), SAMPLE))
+    texts = [text for text in islice(every(), SAMPLE) if text not in listed("tables.not_a_figure")]
 
     def mostly(test: Callable[[str], object]) -> bool:
         return sum(bool(test(text)) for text in texts) >= _MOSTLY * len(texts) > 0

@@ -33,7 +33,10 @@ def aggregates(draft: Draft) -> Iterator[Draft]:
             )
             is_own_name = query.outputs[0] == Attribute(query.table.key) and column.domain is column
             is_the_table = not set(keys(query.table.name)).isdisjoint(token.stem for token in draft.linked.tokens)
-            by_row = is_own_name and not query.table.repeats_things and (is_the_table or not query.table.part)
+            # One pizza in three sizes is one pizza, but a class on three days is three classes.
+            is_in_variants = column.distinctness < 0.8 and not any(one.is_when for one in query.table.columns)
+            is_in_parts = bool(query.table.part) and not is_the_table
+            by_row = is_own_name and not (query.table.repeats_things or is_in_variants or is_in_parts)
             yield from _grouped(counted.asking(aggregate="count", outputs=() if by_row else query.outputs))
         return
     plain = draft.taking(*counts[:1], yes_no_listed=is_yes_no)

@@ -45,6 +45,20 @@ def with_literal(draft: Draft, literal: Literal) -> Iterator[Draft]:
         yield from _bounded(draft.taking(literal, cue, _than(draft, cue)), literal, cue)
     if not leading:
         yield from _bounded(draft.taking(literal), literal, None)
+        yield from _during(draft.taking(literal), literal)
+
+
+def _during(draft: Draft, literal: Literal) -> Iterator[Draft]:
+    """ "Open at 7pm" is true of a day that opens before then and closes after."""
+    table, tokens = draft.query.table, draft.linked.tokens
+    is_an_hour = literal.kind == "time" or tokens[literal.start - 1].is_a("at_an_hour")
+    if is_an_hour and len(table.hours) == 2 and (bounds := literal.range_in(table.hours[0])):
+        start, end = map(Attribute, table.hours)
+        first, last = (f"{int(minutes) // 60:02}:{int(minutes) % 60:02}" for minutes in bounds)
+        made = draft.filtered(
+            Filter(start, "<=", bounds[1:], written=last), Filter(end, ">", bounds[:1], written=first)
+        )
+        yield made.noting(during=1, no_such_start=bounds[0] == bounds[1] and bounds[0] not in start.column.shown)
 
 
 def _leads_to(draft: Draft, cue: Cue, span: Span) -> bool:
@@ -104,6 +118,7 @@ def _unnamed(draft: Draft, literal: Literal, bound: object) -> Iterator[tuple[Dr
         is_dated = column.kind in ("date", "time") or column.is_years
         if literal.kind != "number" or literal.is_year or column.kind == "time":
             likelihood = 1.0 * is_dated * (literal.kind != "number" or column.kind != "time" or is_an_hour)
+            likelihood *= 0.6 if column in column.table.hours[1:] else 1
         elif literal.unit:
             is_money = literal.unit.isupper() or literal.unit == "pound"
             likelihood = 1.0 if column.unit else fit("price", column) * is_money

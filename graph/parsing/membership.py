@@ -30,7 +30,7 @@ def operands(draft: Draft, mention: Mention) -> Iterator[tuple[Attribute, tuple[
                 "far_meaning": max(0, _NEAR_IN_MEANING - sureness) * mention.by_meaning,
                 "part_beside_whole": surest == 1 > sureness,
                 "surer_elsewhere": surest - sureness,
-                "absent": column not in mention.choices,
+                "absent": column not in mention.choices or not terms,
             }
             yield (
                 attribute,
@@ -96,6 +96,7 @@ def _labelled(draft: Draft, naming: Naming, span: Span, attribute: Attribute) ->
     is_object = is_before and not any(token.is_a("before_the_subject") for token in between)
     return draft.naming(
         naming,
+        preposition=(1 if naming.end == span.start else -1) * (not draft.linked.tokens[naming.start].weight),
         label_gap=gap,
         beside=naming.strength >= SURE and (naming.start == span.end or naming.end == span.start),
         object=is_relation and is_object,

@@ -36,7 +36,7 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
     for attribute, typed in suited.items():
         column, namings = (
             attribute.column,
-            [one for one in draft.namings(attribute.column) if not is_the_tables_verb(draft, one.start)],
+            [one for one in draft.namings(attribute.column) if _may_ask(draft, one)],
         )
         is_key, is_measure = (
             attribute == Attribute(query.table.key),
@@ -82,6 +82,11 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
             yield _with_siblings(
                 made.noting(unnamed_output=not typed and at_head < SURE, unnamed_measure=is_measure and at_head < SURE)
             )
+
+
+def _may_ask(draft: Draft, naming: Naming) -> bool:
+    is_a_preposition = not any(token.weight for token in draft.linked.tokens[naming.start : naming.end])
+    return not is_the_tables_verb(draft, naming.start) and (not is_a_preposition or naming.end == draft.end)
 
 
 def _with_siblings(draft: Draft) -> Draft:

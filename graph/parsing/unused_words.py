@@ -83,6 +83,8 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         return "operation_ignored", 1 / (operations[0].end - operations[0].start)
     if any(cue.start == n for cue in linked.of("sum")):
         return "total_ignored", 1
+    if token.text in linked.names.prepositions and any(one.start == n + 1 for one in linked.mentions):
+        return "preposition", -1  # "from Leeds" was looked for under "To"
     if not token.weight:
         return "absorbed", 0
     if any(one.start <= n < one.end for one in linked.literals) and token.weight > LIGHT:
