@@ -44,7 +44,7 @@ def _language_of(text: str) -> str | None:
         return guess if len(found) >= _LONG or is_rare else usual
     if all(word in common_words(usual) for word in found):  # "la liga tickets"
         return usual
-    # Few languages share an alphabet other than the Latin one, so there the other guesses' word lists are worth loading.
+    # Few languages share any alphabet but the Latin one, so there the other guesses' word lists are worth loading.
     rivals = ({guess, *dict(others)} - {*candidates}) if usual != packs.DEFAULT and is_rare else set()
     nearest = max((*candidates, *sorted(rivals)), key=lambda language: _commonness(found, language))
     lead = _commonness(found, nearest) - _commonness(found, usual)
