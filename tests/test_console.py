@@ -7,7 +7,9 @@ import re
 import httpx
 import pytest
 
+from bot.console import knowledge
 from tests.console import Operator
+from tests.helpers import bot_in
 from tests.media import ball, saved
 
 
@@ -134,3 +136,27 @@ def test_search_filters_and_the_export(served, chat):
     assert served.operator.get("/conversations?since=yesterday").status_code == 422
     [row] = csv.DictReader(io.StringIO(served.operator.read(f"/conversations.csv?user={chat}&search=zeppelins")))
     assert row["text"] == "'=cmd|ring me on [phone] about zeppelins"
+
+
+def test_the_list_and_the_notice_are_true_while_the_bot_has_not_caught_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(knowledge, "_SECONDS_WAITED", 0)
+    bot = bot_in(tmp_path, {"knowledge/old.md": "# Old\n\nIt was so."})
+    (tmp_path / "knowledge/old.md").rename(tmp_path / "knowledge/new.md")
+
+    def shown():
+        states = {path: file.state for path, file in knowledge.listed_files(bot).items()}
+        return states, knowledge.once_read(bot, [], "done", "not yet").text
+
+    assert shown() == ({"old.md": "being removed", "new.md": "being read"}, "not yet")
+    bot.knowledge.update()
+    assert shown() == ({"new.md": "indexed"}, "done")
+
+
+def test_a_misread_table_is_not_shown_as_sound(served):
+    rows = "".join(
+        f"Lamp {n},{price}\n" for n, price in enumerate(["£4", "£5", "£6", "£7", "£8", "£9", "ask Jo", "£3"])
+    )
+    served.operator.submit("/knowledge", {"files": ("lamps.csv", f"Lamp,Price\n{rows}".encode())})
+    assert re.search(r"lamps\.csv</b>(?:(?!</li>).)*tag check-it", served.operator.settled(), re.DOTALL)
+    assert re.search('notice warn">In “Price”', served.operator.read("/knowledge/view?path=lamps.csv"))
+    served.operator.submit("/knowledge/delete", path="lamps.csv")

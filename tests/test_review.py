@@ -151,9 +151,13 @@ def test_a_users_own_words_reach_nobody_else_and_go_when_they_are_forgotten(site
     for path in ("/corrections/faq.csv", "/corrections/rasa.yml"):
         assert "Do you sharpen skates?" in site.operator.read(path) and "Zoltan" not in site.operator.read(path)
 
+    ask("may Zoltan borrow a ladder", chat)
+    site.operator.submit(site.operator.group("ladder"), kind="answer", answer="We lend no ladders.")
     assert "Zoltan" in site.operator.read("/corrections")
     ask("/forget", chat)
+    eventually(lambda: "has been forgotten" in site.operator.read("/review"))
     assert "Zoltan" not in site.operator.read("/corrections") + site.operator.read(newest_correction(site))
+    assert b"Zoltan borrow" not in b"".join(file.read_bytes() for file in site.folder.glob(".askwell/**/*.db*"))
     assert "Mondays" in ask("do you sharpen skates")
 
 

@@ -2,9 +2,16 @@
 
 import pytest
 
+from bot.review import revisions, suggestions, waiting
 from bot.review.anonymous import Names, anonymous, without_names
 from bot.review.exchanges import Remark, exchanges
+from bot.review.filing import file_new
+from bot.review.grouping import Grouping
+from bot.review.operator_chat import OperatorChat
 from bot.review.questions import with_context
+from bot.store import personal_data
+from bot.store.schema import LARGEST_ID, Correction
+from tests.made_up_log import made_up_log
 
 
 def found(*lines):
@@ -73,3 +80,28 @@ def test_so_is_someone_who_is_only_mentioned(demo):
 def test_a_follow_up_keeps_its_subject_and_a_new_question_does_not():
     assert with_context("and on sundays?", "open workshop") == "and on sundays? (open workshop)"
     assert with_context("do you rent canoes", "open workshop") == "do you rent canoes"
+
+
+def test_a_handoff_and_an_import_are_offered_once_on_either_database(database, demo):
+    made_up_log(database, 20, ["do you rent canoes"], days=1)
+    chat, conversation = OperatorChat(demo.settings, demo.assistant.say), "telegram:1::1"
+    imported = [("Do you rent canoes?", "From May.")]
+    with database.write() as session:
+        chat.open(session, conversation, "Ada")
+        [request] = waiting.requests(session, 5, only_unanswered=True)
+        assert request.lead_up[0].text == "do you rent canoes"
+        for text in ("Yes.", "They are £20 a day."):
+            chat.reply(session, conversation, text, "sam")
+        assert [suggestions.from_chats(session, imported) for _ in range(2)] == [1, 0]
+    file_new(database)
+    Grouping(database, demo.models).group_new(20)
+    with database.write() as session:
+        [group] = suggestions.commonest(session, 5)
+        assert (group.size, {one.answer for one, _ in group.answers}) == (2, {"From May.", "Yes.\nThey are £20 a day."})
+        correction = Correction(kind="answer", question="", wordings=group.wordings, answer="Yes.", author="sam")
+        revisions.add(session, correction)
+        assert suggestions.settle(session, group.id, LARGEST_ID, correction) == 2
+        assert (suggestions.count(session), waiting.unanswered(session)) == (0, 0)
+        personal_data.erase(session, "telegram:1")
+        revisions.undo(session, correction.id)
+        assert [one.answer for one in suggestions.commonest(session, 5)[0].members] == ["From May."]

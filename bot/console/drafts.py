@@ -49,20 +49,22 @@ class Draft(BaseModel):
             return kept
         raise FieldError("wordings", "Tick at least one wording.")
 
-    def correction(self, bot: Bot, author: str, wordings: Sequence[str], scope: str = EVERYONE) -> Correction:
-        """Users are shown only the question that the operator wrote, or a passage's own title."""
+    def correction(
+        self, bot: Bot, author: str, wordings: Sequence[str], scope: str = EVERYONE, replaced: Sequence[Correction] = ()
+    ) -> Correction:
+        """Users are shown only the question that the operator wrote, and it takes over the wordings of `replaced`."""
         kind = "pointer" if self.passage and self.kind == "answer" and not self.answer.strip() else self.kind
         made = Correction(kind=kind, question="", author=author)
         if kind == "dismissal":
             return made
-        made.wordings = list(wordings)
+        made.wordings = [*wordings, *(wording for one in replaced for wording in one.wordings)]
         if kind == "intent":
             if self.intent not in closest.intents(bot):
                 raise FieldError("intent", "Choose an intent first.")
             made.intent = self.intent
             return made
         made.question = _unmasked("question", one_line(self.question))
-        made.wordings = [made.question, *wordings]
+        made.wordings = [made.question, *made.wordings]
         if kind == "pointer":
             if not (source := self.passage):
                 raise FieldError("passage", "Choose a passage first.")

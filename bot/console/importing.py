@@ -43,7 +43,7 @@ def routes(bot: Bot) -> APIRouter:
                     raise FieldError("files", f"{file.filename} cannot be imported: {error}.") from None
         if not messages:
             raise FieldError("files", "Choose an export that has messages with text.")
-        held[request.state.operator] = (time.monotonic(), sorted(messages, key=lambda one: one.id))
+        held[request.state.operator] = (time.monotonic(), chat_import.in_order(messages))
         return Onward("/suggestions/import")
 
     @router.post("/staff")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Annotated, Any
 
 import numpy as np
@@ -112,8 +111,7 @@ def routes(bot: Bot) -> APIRouter:
         with bot.database.read() as session:
             earlier = [] if draft.kind == "dismissal" else revisions.behind(session, turns)
         replaced = [] if draft.keep_earlier else earlier
-        inherited = chain.from_iterable(one.wordings for one in replaced)
-        correction = draft.correction(bot, request.state.operator, [*chosen, *inherited], _scope(turns, earlier))
+        correction = draft.correction(bot, request.state.operator, chosen, _scope(turns, earlier), replaced)
         cited = [source for turn in turns if outcome_of(turn) == "answered" for source in turn.reply["sources"][:1]]
         if correction.kind == "answer" and cited:
             correction.source = bot.corrections.watch_on(as_source(cited[0]))

@@ -2,10 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter
 
 from bot.review.anonymous import Names, anonymous
 from bot.review.exchanges import Remark, exchanges
+from bot.turn.exchange import Storable
 from core.files.chat_export import ChatMessage
 
 
@@ -16,6 +19,16 @@ class Member:
     messages: int
     replies: int
     sample: str
+
+
+def in_order(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
+    """An export of several files may be uploaded in any order, and may hold characters that no database takes."""
+    storable = TypeAdapter(Storable).validate_python
+    tidied = (
+        replace(one, text=storable(one.text), sender=storable(one.sender), sender_id=storable(one.sender_id))
+        for one in messages
+    )
+    return sorted(tidied, key=lambda one: one.id)
 
 
 def members(messages: Sequence[ChatMessage]) -> list[Member]:

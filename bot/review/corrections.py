@@ -28,7 +28,7 @@ class Corrections:
         shutil.rmtree(state / "corrections", ignore_errors=True)  # an earlier release kept users' wordings there
         self._database, self._knowledge, self.sameness = database, knowledge, Sameness(models)
         self.live: dict[int | None, Correction] = {}
-        self.outdated: list[Correction] = []  # their source has changed, so they wait for the operator
+        self.outdated: list[Correction] = []  # their source has changed or their wordings are erased
         self._wordings = WordingIndex([], self.sameness, None)
         self._seen: object = None
         self._seen_files: object = None
@@ -45,7 +45,7 @@ class Corrections:
                 if (listed, files) == (self._seen, self._seen_files):
                     return
                 corrections = session.exec(select(Correction).where(_TEACHING).order_by(col(Correction.id))).all()
-            live = {one.id: one for one in corrections if self._is_current(one)}
+            live = {one.id: one for one in corrections if one.wordings and self._is_current(one)}
             self._wordings = WordingIndex(list(live.values()), self.sameness, self._wordings)
             self.live, self._seen, self._seen_files = live, listed, files
             self.outdated = [one for one in corrections if one.id not in live]
