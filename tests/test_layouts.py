@@ -37,6 +37,7 @@ def prose(text):
         "Product,Price / Total Care,9 / Sum of Us,12 / Plain,5",
         "Region,2025,2026 / North,120,130 / South,90,95",
         "Bike,1 day,3 days / Town,£15,£40 / Tandem,£30,£80",
+        "Qty,10,50,100 / Flyers,5,20,35 / Cards,8,30,50",
         "Size,36,38,40 / Boot,4,0,7 / Clog,2,9,1",
         "Day,Class,Teacher / Monday,Yoga,Priya / Monday,Barre,Tom",
         "Item,Price / Saw,9 / Special,POA / Axe,8",
@@ -65,6 +66,10 @@ def test_a_plain_table_is_left_as_it_is(text):
         ("Plan,Basic,Pro / Price,£5,£9 / Storage,5 GB,50 GB / Phone help,no,yes", "Plan,Price,Storage,Phone help / Basic,£5,5 GB,no / Pro,£9,50 GB,yes"),
         ("Bike,Towpath,Ridgeway / Price,540,1150 / Weight,13,10", "Bike,Price,Weight / Towpath,540,13 / Ridgeway,1150,10"),
         ("Van,Small,Large / Daily hire,£40,£70 / Payload,600 kg,1200 kg", "Van,Daily hire,Payload / Small,£40,600 kg / Large,£70,1200 kg"),
+        ("Bike,Kite,Ridge / Price,540,1150 / Gears,7,22 / Wheel,26,29", "Bike,Price,Gears,Wheel / Kite,540,7,26 / Ridge,1150,22,29"),
+        ("Name,Ada,Bob / Role,Vet,Nurse / Days,Mon,Tue", "Name,Role,Days / Ada,Vet,Mon / Bob,Nurse,Tue"),
+        ("Helmet,10,20,30 / Lock,14,30,2", "Name,Column 2,Column 3,Column 4 / Helmet,10,20,30 / Lock,14,30,2"),
+        ("Kind,Item,Sold / Bikes,, / ,Kite,5 / ,Ridge,7 / ,Sum,12 / Parts,, / ,Tyre,4", "Kind,Item,Sold / Bikes,Kite,5 / Bikes,Ridge,7 / Parts,Tyre,4"),
         ("Saw,£9,4 / Axe,£8,2", "Name,Price,Column 3 / Saw,£9,4 / Axe,£8,2"),
         ("Full service,75 / Safety check,25 / Wash,10", "Name,Column 2 / Full service,75 / Safety check,25 / Wash,10"),
         ("Пила,900 ₽ / Топор,800 ₽", "Название,Цена / Пила,900 ₽ / Топор,800 ₽"),
@@ -151,6 +156,16 @@ def test_labels_and_values_are_no_header(text):
     blocks = table_blocks(grid(text))
     assert "Amount due: £31" in [block.text for block in blocks]
     assert not any(block.sheet for block in blocks)
+
+
+def test_a_documents_comparison_is_quoted_as_written_and_queried_by_plan():
+    *lines, whole = table_blocks(grid("Plan,Basic,Pro / Price,£5,£9 / Storage,5 GB,50 GB", marked_rows={0}))
+    assert (lines[0].text, whole.sheet.rows[0]) == ("Plan: Price; Basic: £5; Pro: £9", ("Basic", "£5", "5 GB"))
+
+
+def test_a_reference_table_of_fields_is_not_turned():
+    text = "Key,Meaning,Needed / name,What it is called,yes / price,What it costs,no"
+    assert tables(text, marked_rows={0}) == [text]
 
 
 def test_a_merged_cell_applies_to_all_that_it_spans_and_is_marked_as_a_copy():

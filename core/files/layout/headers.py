@@ -107,7 +107,8 @@ def is_turned(rows: Sequence[Row]) -> bool:
     known = title_share(side) - title_share(top)
     if across < 0.8 or known < 0:
         return False
-    return known > 0.5 or (across - down >= 0.2 and title_share(top) < 0.5)
+    is_priced = any(map(pattern("layout.price").match, side)) and not title_share(top)
+    return known > 0.5 or is_priced or (across - down >= 0.2 and title_share(top) < 0.5)
 
 
 def turned(rows: Sequence[Row]) -> list[Row]:
@@ -138,22 +139,23 @@ def _is_header(row: Row, body: Sequence[Row]) -> bool:
     if not body or (row.is_marked and not all(one.is_marked for one in body[:SAMPLE_ROWS])):
         return bool(body)
     unlike, like = contrast(row, body)
-    if title_share(row.texts) >= 0.5 and (unlike or not like or _is_a_series(row.texts[1:], body)):
+    if title_share(row.texts) >= 0.5 and (unlike or not like):
         return True
     if unlike or like:
-        return unlike >= like or _is_a_series(row.texts[bool(row.cells[0]) :], body)
+        return unlike >= like or _is_a_series(row, body)
     return not any(cell and one.cells[n] == cell for one in body[:SAMPLE_ROWS] for n, cell in enumerate(row.cells))
 
 
-def _is_a_series(cells: Sequence[str], body: Sequence[Row]) -> bool:
-    """Columns may be headed by years or sizes, which rise or fall evenly from left to right."""
-    figures = list(filter(is_figure, cells))
+def _is_a_series(row: Row, body: Sequence[Row]) -> bool:
+    """Columns may be headed by years, or by sizes that rise or fall from left to right."""
+    figures = list(filter(is_figure, row.cells[1:]))
     if figures and all(map(is_year, figures)):
-        return not any(is_year(cell) for row in body[:1] for cell in row.texts) or len(figures) > 2
+        return not any(is_year(cell) for cell in body[0].texts) or len(figures) > 2
     values = [found[0] for cell in figures if (found := amount(cell))]
     steps = {after - before for before, after in pairwise(values)}
-    is_named = title_share(body[0].texts[:1]) == 0 and len(values) == len(cells) > 1
-    return is_named and 0 not in steps and len(steps) == 1 and len(values) > 2
+    if len(values) < 3 or not (min(steps) > 0 or max(steps) < 0):
+        return False
+    return not row.cells[0] or title_share(row.cells[:1]) > 0 or (len(steps) == 1 and len(values) > 3)
 
 
 def _continues(upper: Row, lower: Row, body: Sequence[Row]) -> bool:

@@ -49,7 +49,10 @@ def table_blocks(grid: Grid, place: Callable[[int], Place | None] = lambda _: No
         titles = table.header if table.has_header and len(table.header) > 1 else []
         if table.has_header and len(table.header) == 1:
             blocks.append(Block("paragraph", f"{table.header[0]}:", place=place(table.rows[0].number)))
-        for row in sorted([*table.rows, *table.totals], key=lambda row: row.number):
+        rows = sorted([*table.rows, *table.totals], key=lambda row: row.number)
+        if table.unturned:  # a long comparison is best quoted one feature at a time
+            titles, rows = list(table.unturned[0].cells), table.unturned[1:]
+        for row in rows:
             blocks.append(Block("row", _line(row, titles), place=place(row.number)))
         if len(table.rows) > 1 and len(table.header) > 1:
             first, last = place(table.rows[0].number), place(table.rows[-1].number)

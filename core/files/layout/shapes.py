@@ -90,5 +90,9 @@ def title_share(cells: Sequence[str]) -> float:
         re.findall(r"[^\W\d_]+", re.sub(r"\(.*\)|, .*", "", cell).casefold()) for cell in cells if shape(cell) == TEXT
     ]
     titles = listed("layout.titles")
-    known = [words for words in wordy if 0 < len(words) <= 3 and not titles.isdisjoint({words[0], words[-1]})]
+    known = [
+        words
+        for words in wordy
+        if 0 < len(words) <= 3 and not titles.isdisjoint({words[0], words[-1], words[-1].removesuffix("s")})
+    ]
     return len(known) / len(wordy) if wordy else 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from core.files.layout import headers
 from core.files.layout.grid import Row, narrowed, used_columns
-from core.files.layout.shapes import SAMPLE_ROWS, contrast, figure_columns, is_prose, shape, title_share
+from core.files.layout.shapes import SAMPLE_ROWS, contrast, figure_columns, is_figure, is_prose, shape, title_share
 from core.files.layout.totals import total_rows
 
 _LONGEST_FOOTER = 4  # rows, such as tax and the amount due
@@ -23,6 +23,7 @@ class Table:
     below: list[Row] = field(default_factory=list)
     has_header: bool = True
     is_turned: bool = False
+    unturned: list[Row] = field(default_factory=list)  # a turned table as written, if its first row is set as a header
     assumed: list[str] = field(default_factory=list)  # for the operator
 
 
@@ -38,7 +39,10 @@ def table_of(region: list[Row], *, is_in_document: bool) -> Table:
     if len(rows) < 2 or headers.is_fields(rows) or (is_in_document and _is_two_columns_of_text(rows)):
         return Table(region)
     depth = headers.header_depth(rows[:SAMPLE_ROWS])
-    if depth < 2 and headers.is_turned(rows):
+    # A reference table of fields such as name and price, and what each means, is not about "Meaning".
+    is_reference = rows[0].is_marked and not any(is_figure(cell) for row in rows[:SAMPLE_ROWS] for cell in row.cells)
+    if depth < 2 and not is_reference and headers.is_turned(rows):
+        table.unturned = rows if rows[0].is_marked else []
         rows, depth, table.is_turned = headers.turned(rows), 1, True
         table.assumed.append("Its first column is taken for the header, and each other column for one thing.")
     top = {row.cells for row in rows[:depth]}
@@ -53,8 +57,7 @@ def table_of(region: list[Row], *, is_in_document: bool) -> Table:
         return Table(region)
     _fill_groups(table)
     if sections:
-        table.header.append(headers.own_words(table.rows)["section"])
-        table.rows = [row._replace(cells=(*row.cells, sections[row.number])) for row in table.rows]
+        _add_sections(table, sections)
     return table
 
 
@@ -117,7 +120,10 @@ def _list(region: list[Row]) -> Table:
     taken = {row.number for row in items[start:]}
     notes = [row for row in region if row.number not in taken]
     above, below = ([row for row in notes if (row.number < rows[0].number) == side] for side in (True, False))
-    return Table(above, header, rows, below=below, has_header=has_header)
+    assumed = (
+        [] if has_header else [f"{first} is taken for the list's first item. If it is a title, end it with a colon."]
+    )
+    return Table(above, header, rows, below=below, has_header=has_header, assumed=assumed)
 
 
 def _name_columns(table: Table) -> None:
@@ -156,6 +162,15 @@ def _take_sections(table: Table, *, is_repeated: bool, first: list[Row]) -> dict
             sections[row.number] = section
     table.rows = rows
     return sections if any(sections.values()) else {}
+
+
+def _add_sections(table: Table, sections: dict[int, str]) -> None:
+    """In an outline, the labels have the first column to themselves, and its title is theirs."""
+    if not any(row.cells[0] for row in table.rows):
+        table.rows = [row._replace(cells=(sections[row.number], *row.cells[1:])) for row in table.rows]
+        return
+    table.header.append(headers.own_words(table.rows)["section"])
+    table.rows = [row._replace(cells=(*row.cells, sections[row.number])) for row in table.rows]
 
 
 def _take_totals(table: Table) -> None:
