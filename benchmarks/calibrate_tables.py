@@ -12,6 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.peers import rows
+from bot.evaluation.measures import contains
 from core import calibration
 from core.files.formats import read_file
 from core.models.registry import Models
@@ -29,6 +30,8 @@ from graph.wording import short_answer
 from nlu.question import analyse
 
 BOTS = sorted(Path(__file__).with_name("table_bots").iterdir())
+# These have documents too, so most of their questions are not the tables' to answer.
+MIXED = sorted(Path(__file__).resolve().with_name("mixed").iterdir())
 ENGLISH = Catalogue(own_messages())
 # How much one case counts. Realistic bots come first; Wikipedia's tables are asked about in words that they lack.
 PUBLIC_SETS = {"geoquery": 0.5, "webquestions-countries": 0.5, "wikitablequestions": 0.35}
@@ -51,7 +54,7 @@ overdetermined -.8, counts_one_row -1, as_unit .5, denial_gap -.5, rows_renamed 
 yes_no_unasked -.2, most_of_dates -1, by_meaning -.8, far_meaning -3, part_beside_whole -.5, better_suited -.8,
 reversed -2, sibling_ignored -2, remark -.2, left_to_remark .5, asks_if_any .5, implausible -1, unplaced_beside_part 0,
 value_elsewhere -.8, in_stock -.2, half_answered -.5, vacuous -1, during -.6, no_such_start .8,
-preposition 1, implied_difference 1
+preposition 1, in_prose -.3, implied_difference 1
 """
 PRIORS = {name: float(value) for name, value in re.findall(r"(\w+) (-?[\d.]+)", PRIOR)}
 
@@ -79,6 +82,8 @@ def canonical(items):
 
 def is_right(got, case):
     """`also` lists other forms of the right answer, such as "yes" for a list of what there is."""
+    if "held" in case:
+        return any(contains(" ".join(got), answer) for answer in case["held"])
     if "answers_in_tables" in case:  # these labels list only part of the answer
         return canonical(case["answers_in_tables"]) <= canonical(got) and len(got) <= 3 * len(case["answers_in_tables"])
     return case["answers"] is not None and canonical(got) in map(canonical, [case["answers"], *case.get("also", [])])
@@ -87,6 +92,8 @@ def is_right(got, case):
 def collect(folder, weight, models):
     graphs = {}
     for case in rows(folder / "cases.jsonl"):
+        if folder.resolve() in MIXED:
+            case |= {"held": case["answers"], "answers": case["answers"] if case["kind"] == "graph" else None}
         pattern, text = case.get("source", "*"), case["question"]
         if pattern not in graphs:
             files = sorted(folder.glob(f"knowledge/{pattern}"))
@@ -192,7 +199,7 @@ def remembering(models, verdicts):
 def main(data, verdicts):
     models = Models(Settings())
     judge = remembering(models, verdicts)
-    sets = [(bot, 1.0) for bot in BOTS] + [(data / name, weight) for name, weight in PUBLIC_SETS.items()]
+    sets = [(bot, 1.0) for bot in BOTS + MIXED] + [(data / name, weight) for name, weight in PUBLIC_SETS.items()]
     # The weights steer the search, so the readings are gathered under those that no set has touched.
     calibration.weights(RANKING).update(PRIORS)
     cases = [case for folder, weight in sets for case in collect(folder, weight, models)]

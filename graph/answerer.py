@@ -22,6 +22,7 @@ from graph.versions import in_version, named_version
 from graph.wording import Wording, cells_used, short_answer, worded
 
 _LINES_SHOWN, _ROWS_CITED, _FILES_CITED, _VERSIONS_SHOWN = 10, 3, 12, 3
+_LIKELY = 0.3
 _TEXT_MAY_CHOOSE, _ALTERNATIVES = 12, 3
 
 

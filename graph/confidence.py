@@ -11,7 +11,7 @@ Judge = Callable[[Interpretation], float | None]  # the log-odds that its answer
 
 _INCOMPLETE = 0.3
 _LEAVES_ROOM = 0.75  # for a document that has the very words
-_NEEDS_NO_JUDGE, _LIKELY = 0.95, 0.5
+_NEEDS_NO_JUDGE, _LIKELY, _WORTH_JUDGING = 0.95, 0.5, 0.4
 _MOST_JUDGED, _FURTHEST_BEHIND = 2, 1.2
 # With any of these, the query answers some other question, however likely it looks.
 _DISQUALIFYING = {*"value_ignored number_ignored operation_ignored echo wrong_type implausible reversed".split()}
@@ -25,7 +25,7 @@ _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabell
     yes_no_listed whole_row repeated total_ignored column_ignored verb_unplaced unconditional nested
     nested_inside empty denied several several_figures counted_one tied padding rows_renamed year_ignored
     not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates unplaced by_meaning
-    far_meaning better_suited remark unplaced_beside_part value_elsewhere""".split()
+    far_meaning better_suited remark unplaced_beside_part value_elsewhere in_prose""".split()
 
 
 def decided(readings: Sequence[Interpretation], judge: Judge) -> tuple[Interpretation, float]:
@@ -45,8 +45,10 @@ def weighed(readings: Sequence[Interpretation], judge: Judge) -> Iterator[tuple[
         signals = doubts(reading, readings)
         is_plain = reading is best and is_complete(reading)
         is_plain &= _is_word_for_word(reading) or probability(ALONE, signals) >= _NEEDS_NO_JUDGE
-        is_blank = "blank" in reading.signals
-        verdict = judge(reading) if is_sound(reading) and not (is_plain or is_blank) else None
+        is_hopeless = (
+            "blank" in reading.signals or probability(JUDGED, signals | _verdicts(reading, math.inf)) < _WORTH_JUDGING
+        )
+        verdict = judge(reading) if is_sound(reading) and not (is_plain or is_hopeless) else None
         if verdict is None:
             yield from [(reading, ALONE, signals)] if reading is best else []
             return
@@ -102,8 +104,15 @@ def _rivals(reading: Interpretation, readings: Sequence[Interpretation]) -> list
 def is_sound(reading: Interpretation) -> bool:
     """Whether it could be right, if the words that it leaves out turn out not to matter."""
     signals, query = reading.signals, reading.query
+    is_mostly_unread = signals.get("unplaced", 0) > sum(
+        signals.get(name, 0) for name in ("placed", "absorbed", "typed")
+    )
     is_vague = "unplaced" in signals or (signals.get("guessed", 0) > 0.3 and not query.aggregate)
-    return _DISQUALIFYING.isdisjoint(signals) and not (is_vague and signals.keys() & {"unconditional", "whole_row"})
+    return (
+        _DISQUALIFYING.isdisjoint(signals)
+        and not (is_vague and signals.keys() & {"unconditional", "whole_row", "in_prose"})
+        and not is_mostly_unread
+    )
 
 
 def is_complete(reading: Interpretation) -> bool:

@@ -17,7 +17,7 @@ from graph.terms import Cells, Shown
 from graph.weekdays import weekdays_in
 
 Kind = Literal["text", "number", "date", "time", "yes/no"]
-_SAMPLE = 50
+_SAMPLE, _LONGEST_NAME = 50, 60
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying a key by it loses nothing
 
 
@@ -78,6 +78,10 @@ class Column:
     @cached_property
     def is_codes(self) -> bool:
         return sum(bool(re.fullmatch(r"\S*\d\S*", text)) for text in self.sample) > len(self.sample) / 2
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return sum(map(len, self.sample)) > _LONGEST_NAME * len(self.sample)
 
     @cached_property
     def is_weekdays(self) -> bool:

@@ -68,7 +68,7 @@ class Values:
                         if not terms:
                             continue
                         choices.setdefault(column, (terms, sureness * how))
-                        if how == _PARTLY and column is not column.table.key and _is_prose(column):
+                        if how == _PARTLY and column is not column.table.key and _holds_lists(column):
                             choices[column] = (tuple(dict.fromkeys([*choices[column][0], *terms])), choices[column][1])
                 if choices:
                     found.append(Mention(start, start + length, choices))
@@ -133,6 +133,6 @@ class Values:
         return token.stem
 
 
-def _is_prose(column: Column) -> bool:
+def _holds_lists(column: Column) -> bool:
     """Lists and notes, where a word counts wherever it stands."""
     return any(len(text.split()) > 3 for text in column.sample)

@@ -89,12 +89,13 @@ def _key(table: str, columns: list[Column]) -> Column:
 
     def fitness(numbered: tuple[int, Column]) -> float:
         position, column = numbered
-        title, texts = set(stems(column.name.replace("_", " "))), column.sample
-        is_prose = sum(map(len, texts)) > 60 * len(texts)
+        title = set(stems(column.name.replace("_", " ")))
         is_titled = bool(title & _NAMES_THE_ROW) and title - _NAMES_THE_ROW <= set(stems(table))
         is_named = is_titled or (bool(title) and title <= set(stems(table)) and len(columns) > 2)
         is_pair = len(columns) == 2 and not position  # the subject of a relation, however often it repeats
-        points = column.distinctness + 0.7 * is_named + is_pair - 0.5 * column.is_codes - is_prose - 0.12 * position
+        points = (
+            column.distinctness + 0.7 * is_named + is_pair - 0.5 * column.is_codes - column.is_prose - 0.12 * position
+        )
         return (
             points
             - 2 * (column.kind != "text")

@@ -26,6 +26,7 @@ def operands(draft: Draft, mention: Mention) -> Iterator[tuple[Attribute, tuple[
             surest = max(how for _, how in mention.choices.values())
             signals = {
                 "inexact": 0 if mention.by_meaning else 1 - sureness,
+                "in_prose": sureness < 1 and column.is_prose,
                 "by_meaning": mention.by_meaning,
                 "far_meaning": max(0, _NEAR_IN_MEANING - sureness) * mention.by_meaning,
                 "part_beside_whole": surest == 1 > sureness,
