@@ -20,6 +20,7 @@ from core.files.formats import media_kind, read_file
 from core.files.perception import Perception
 from core.files.personal import personal_blocks
 from core.media.images import decode_image
+from core.scope import folder_scope
 
 _ROWS_SHOWN = 8
 _PREVIEWED_BYTES = limits.MEGABYTE
@@ -70,6 +71,10 @@ def routes(bot: Bot) -> APIRouter:
             new = knowledge_files.inside(root, new_path)
             if old.is_symlink():
                 raise AskwellError(f"{path} is a link. Replace the file that it leads to.")
+            if new != old and _is_restricted_by_name(file_at(path)):
+                raise AskwellError(
+                    f"askwell.toml restricts {path} by name, so the new version must be {old.suffix} too."
+                )
             if new != old and new.exists():
                 raise AskwellError(f"{new_path} is already there. Replace that one, or delete it first.")
             with knowledge_files.scratch_copy(new.name, file.file) as copy:
@@ -86,6 +91,8 @@ def routes(bot: Bot) -> APIRouter:
         """A restricted file moves to the top of the knowledge."""
         if (file := file_at(path)).scope and file.found:
             bot.folder.refuse_if_demo()
+            if _is_restricted_by_name(file):
+                raise AskwellError(f"askwell.toml restricts {path} by name. Take it out of [restricted], and restart.")
             path = knowledge_files.move_to_top(root, [file.found.location, *filter(None, [file.found.annotation])])
         publishing.publish(bot.folder, path)
         notice = once_read(
@@ -116,6 +123,10 @@ def routes(bot: Bot) -> APIRouter:
     return router
 
 
+def _is_restricted_by_name(file: Listed) -> bool:
+    return file.scope == folder_scope(file.path)
+
+
 def _page_of(path: str) -> str:
     return f"/knowledge/view?{urlencode({'path': path})}"
 
@@ -125,7 +136,7 @@ def _held_sheets(bot: Bot, file: Listed) -> list[Sheet]:
     if not (file.found and file.state == "held back" and file.found.location.stat().st_size <= _PREVIEWED_BYTES):
         return []
     blocks = read_file(file.found.location, Perception(bot.models.ocr, bot.models.recogniser))
-    return list(filter(None, (blocks[position].sheet for position in sorted(personal_blocks(blocks)))))
+    return list(filter(None, (blocks[position].sheet for position in sorted(personal_blocks(blocks, file.path)))))
 
 
 def _problem_with(bot: Bot, file: Path) -> str:

@@ -22,6 +22,7 @@ export function showMistake(form, message, name, button) {
 
 function clearMistake() {
   document.getElementById("mistake")?.remove();
+  document.getElementById("notice").replaceChildren();
   document.querySelectorAll("[aria-invalid]").forEach((field) => field.removeAttribute("aria-invalid"));
 }
 
