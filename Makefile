@@ -1,17 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --constraint constraints.txt
+# On Linux the default build of torch brings several GB of CUDA, which Askwell never uses.
+CPU_TORCH := $(shell grep '^torch==' constraints.txt)+cpu
 
 .PHONY: install demo test
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) scripts/check_system.py
+	@echo "Installing Askwell's libraries into .venv/: about 0.7 GB to download, 2.3 GB on disk"
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable .
+ifeq ($(shell uname -s),Linux)
+	$(BIN)/pip install --quiet --no-deps $(CPU_TORCH) 2>/dev/null || \
+	$(BIN)/pip install --no-deps $(CPU_TORCH) --index-url https://download.pytorch.org/whl/cpu
+endif
+	$(PIP) --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
+	$(PIP) --editable ".[dev]"
 	touch $@
 
 demo: .venv/installed

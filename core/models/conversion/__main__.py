@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 from pkgutil import resolve_name
 
-from huggingface_hub import list_repo_files, snapshot_download
+from huggingface_hub import list_repo_tree, snapshot_download
 
 from core.models.cache import revision
 
@@ -22,16 +22,17 @@ _CONVERTERS = {
 def fetch(name: str) -> str:
     if Path(name).is_dir():
         return name
-    files = list_repo_files(name, revision=revision(name))
+    files = {file.path: getattr(file, "size", 0) for file in list_repo_tree(name, revision=revision(name))}
     weights = "model.safetensors" if "model.safetensors" in files else "pytorch_model.bin"
+    print(f"Fetching {name}: {files.get(weights, 0) / 1e6:,.0f} MB, once", file=sys.stderr)
     return snapshot_download(name, revision=revision(name), allow_patterns=["*.json", "*.txt", "*.model", weights])
 
 
 def main(name: str, task: str, folder: Path) -> None:
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
-    print(f"Fetching {name} (once)", file=sys.stderr)
     if task == "speak":
+        print(f"Fetching the voice {name}, once", file=sys.stderr)
         resolve_name("core.models.conversion.voices:fetch_voice")(name, folder)
         return
     source = fetch(name)
