@@ -20,7 +20,7 @@ _LONGEST_ANSWER = 1200  # under a heading that asks; a longer one is searched an
 _QUESTION_LABEL = re.compile(r"(?:q|question|в|вопрос)\s?\d*\s?:\s*", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?:^|\s)(?:A|Answer|О|Ответ)\s?:\s*")
 _NUMBER_LABEL = re.compile(r"^\d+[.)]\s+")
-_CAPTION = re.compile(r"(?:\S+ ){0,4}\S*[^\s.!?:](?: \(http\S+\))?")
+_FIGURE, _CAPTION_WORDS = re.compile(r"\W?\d(?!\d*[.)](?: |$))"), 5
 _LINK = re.compile(r" \((?:https?://|mailto:)\S+\)")
 _STEP = re.compile(r"(?:(?:step|шаг)\s*\d|\d{1,2}[.)]\s)", re.IGNORECASE)
 
@@ -91,15 +91,18 @@ def cut_passages(blocks: Sequence[Block], file: str = "") -> Iterator[Passage]:
 
 def _with_captions_as_items(blocks: Sequence[Block]) -> Iterator[Block]:
     """A page's key figures are set as headings, each over a caption: "30", "places". They are lines of one list."""
-    ends = Block("heading", "")
-    is_caption = False
-    for block, below, after in zip(blocks, [*blocks[1:], ends], [*blocks[2:], ends, ends], strict=False):
-        if is_caption:
-            is_caption = False
-            continue
-        is_caption = block.kind == after.kind == "heading" and 0 < block.level < UNRANKED and after.level <= block.level
-        is_caption &= below.kind == "paragraph" and all(_CAPTION.fullmatch(one.text) for one in (block, below))
-        yield Block("item", f"{block.text}: {below.text}", place=block.place) if is_caption else block
+    position, in_figures = 0, False
+    while position < len(blocks):
+        block, *below = blocks[position : position + 3]
+        is_captioned = block.kind == "heading" and [one.kind for one in below] in (["paragraph", "heading"], ["paragraph"])
+        is_short = is_captioned and all(len(without_links(one.text).split()) <= _CAPTION_WORDS for one in (block, below[0]))
+        if is_short and (_FIGURE.match(block.text) or (in_figures and not below[0].text.endswith("."))):
+            yield from [] if in_figures else [Block("heading", "", block.level)]
+            yield Block("item", f"{block.text}: {below[0].text}", place=block.place)
+            position, in_figures = position + 2, True
+        else:
+            yield block
+            position, in_figures = position + 1, False
 
 
 def _opening_heading(blocks: Sequence[Block]) -> Block | None:

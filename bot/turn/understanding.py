@@ -70,6 +70,6 @@ class Understanding:
         if not text:
             return Utterance()
         builtin, is_title = builtin_intent(text), self._is_title(text, turn.message.scopes)
-        needs = Needs() if builtin or is_title else self._needs(text, language_of(text) or turn.say.language)
+        needs = Needs() if builtin or is_title else self._needs(text, turn.say.language)
         said = Utterance(text, builtin, self._parser.parse(text), stated_fact(text), needs, is_title)
         return self._corrected(said, turn.message.scopes)

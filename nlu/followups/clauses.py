@@ -10,9 +10,9 @@ _MOST_CUTS = 3
 
 
 def question_and_background(text: str) -> tuple[str, str]:
-    """The last sentence that asks something, and the rest. A problem with no question is all question."""
+    """The last sentence that asks about something, and the rest. "It leaks. What can I do?" is all question."""
     spans = sentence_spans(text)
-    asking = [(start, end) for start, end in spans if is_question(text[start:end]) and " " in text[start:end]]
+    asking = [(start, end) for start, end in spans if is_question(text[start:end]) and content_words(text[start:end])]
     if not asking:
         return text[-_LONGEST_BACKGROUND:], ""
     start, end = asking[-1]
