@@ -16,7 +16,7 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.fitting import fit
-from benchmarks.passage_cases import cases_of, folders
+from benchmarks.passage_cases import PUBLIC_SETS, cases_of, folders
 from bot.skills.questions import NEAR
 from core import calibration
 from core.models.registry import Models
@@ -26,20 +26,22 @@ from core.text.detection import language_of
 from nlu.followups.clauses import question_and_background
 from nlu.question import analyse
 from retrieval import versions
-from retrieval.ranking import HOPELESS, JUDGED, MOST_JUDGED, MULTILINGUAL, READ, RERANKED, Ranking
+from retrieval.ranking import HOPELESS, JUDGED, JUDGED_ENTRY, MOST_JUDGED, MULTILINGUAL, READ, RERANKED, Ranking
 
 SEARCHED = [
-    *(f"{name}{kind}" for name in ("search", "rerank", "rerank in context") for kind in ("", " gap", " lead")),
-    *("meaning", "sentence", "title", "coverage", "unknown words", "entry", "entry title"),
+    *(f"{name}{kind}" for name in ("search", "rerank", "rerank in context") for kind in ("", " gap", " share")),
+    *("meaning", "sentence", "title", "coverage", "unknown words", "entry", "entry title", "entry title gap"),
     *("background", "history", "same section", "question length", "passage length"),
 ]
-READER = ["read", "margin", "margin, covered"]
+READER, JUDGE = ["margin", "margin, covered"], ["judge", "yes or no", "settles it"]
 SIGNALS = {
-    RERANKED: SEARCHED,
+    RERANKED: [*SEARCHED, "sent"],
     MULTILINGUAL: [*SEARCHED, "other language"],
-    READ: [*SEARCHED, *READER[1:]],
-    JUDGED: [*SEARCHED, *READER, "judge", "yes or no", "settles it"],
+    READ: [*SEARCHED, "sent", *READER],
+    JUDGED: [*SEARCHED, "sent", "read", *READER, *JUDGE],
+    JUDGED_ENTRY: [*SEARCHED, "sent", *JUDGE],
 }
+PENALTY = 10  # many of the signals say nearly the same
 
 
 def remembering(models, path):
@@ -81,8 +83,7 @@ def collect(cases, ranking):
         case.hits = ranking.reranked(case.question, hits)
         for hit in case.hits:
             hit.is_right, hit.seen_by = case.is_right(hit.passage.text), [RERANKED if hit.is_english else MULTILINGUAL]
-            hit.chance = calibration.probability(hit.seen_by[0], hit.signals)
-        for hit in sorted(case.hits, key=lambda hit: -hit.chance)[:MOST_JUDGED]:
+        for hit in case.hits[:MOST_JUDGED]:
             hit.seen_by += ranking.stages(case.question, hit) if hit.chance >= HOPELESS else []
     return cases
 
@@ -91,7 +92,7 @@ def fitted(cases):
     def examples(model):
         return [(hit.signals, hit.is_right, case.weight) for case in cases for hit in case.hits if model in hit.seen_by]
 
-    return {model: fit(examples(model), names) for model, names in SIGNALS.items()}
+    return {model: fit(examples(model), names, PENALTY) for model, names in SIGNALS.items()}
 
 
 def outcome(case, ranking):
@@ -107,7 +108,7 @@ def outcome(case, ranking):
 
 
 def report(cases, rankings):
-    for bot in dict.fromkeys(case.bot for case in cases):
+    for bot in dict.fromkeys(case.bot for case in cases if case.bot not in PUBLIC_SETS):
         own = [case for case in cases if case.bot == bot and not case.is_made_up]
         with patch.dict(calibration.every_weight(), fitted([case for case in cases if case.bot != bot])):
             figures = []
@@ -133,5 +134,5 @@ if __name__ == "__main__":
         for name, source in folders(arguments.data).items()
         for case in collect(cases_of(name, *source, full, arguments.state), Ranking(full))
     ]
-    report(every, {"with the judge": Ranking(full), "without": Ranking(small)})
     calibration.save("passages", fitted(every))
+    report(every, {"with the judge": Ranking(full), "without": Ranking(small)})

@@ -23,6 +23,7 @@ from core.text.detection import language_of
 from nlu.question import analyse
 
 HERE = Path(__file__).parent
+REQUEST_WEIGHT = 2  # the cases hold about twice as many questions
 
 
 def listed(text):
@@ -44,7 +45,7 @@ def examples(name, cases):
             for text in texts:
                 if (parse := bot.parser.parse(text)).intent:
                     question = analyse(text, language_of(text) or "en")
-                    yield signals(question, parse, bot.knowledge), is_request, 1
+                    yield signals(question, parse, bot.knowledge), is_request, REQUEST_WEIGHT if is_request else 1
         bot.database.close()
 
 

@@ -98,7 +98,7 @@ class Indexer:
             blocks = read_file(file.location, self._perception)
         except UnreadableFileError as error:
             problem = str(error)
-        held = personal_blocks(blocks) if file.scope == EVERYONE and not file.is_published else set()
+        held = personal_blocks(blocks, path) if file.scope == EVERYONE and not file.is_published else set()
         blocks = [block for position, block in enumerate(blocks) if position not in held]
         passages += cut_passages(blocks, path)
         sheets = list(_sheets(blocks))

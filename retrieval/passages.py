@@ -94,8 +94,13 @@ def _with_captions_as_items(blocks: Sequence[Block]) -> Iterator[Block]:
     position, in_figures = 0, False
     while position < len(blocks):
         block, *below = blocks[position : position + 3]
-        is_captioned = block.kind == "heading" and [one.kind for one in below] in (["paragraph", "heading"], ["paragraph"])
-        is_short = is_captioned and all(len(without_links(one.text).split()) <= _CAPTION_WORDS for one in (block, below[0]))
+        is_captioned = block.kind == "heading" and [one.kind for one in below] in (
+            ["paragraph", "heading"],
+            ["paragraph"],
+        )
+        is_short = is_captioned and all(
+            len(without_links(one.text).split()) <= _CAPTION_WORDS for one in (block, below[0])
+        )
         if is_short and (_FIGURE.match(block.text) or (in_figures and not below[0].text.endswith("."))):
             yield from [] if in_figures else [Block("heading", "", block.level)]
             yield Block("item", f"{block.text}: {below[0].text}", place=block.place)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from bot.skills.corrected import CorrectedIntents
 from bot.turn.turn import Turn, Utterance
-from core.text.detection import language_of
 from nlu.builtin import Builtin, after_courtesies, builtin_intent
 from nlu.facts import stated_fact
 from nlu.followups.clauses import halves
