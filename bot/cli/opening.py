@@ -51,6 +51,8 @@ def open_bot(
     from bot.cli.publishing import held_back
     from bot.wiring import build_bot  # commands that need only the database start sooner without it
 
+    if not gc.get_freeze_count():  # spare collections the modules, but not the bot, whose parts are replaced as it runs
+        gc.freeze()
     bot = build_bot(folder, settings, show_progress, log_to, is_patient=is_patient)
     # The start is over. At its threshold, the cycles that each turn leaves would pile up for thousands of turns.
     gc.set_threshold(5000, 10, 10)

@@ -38,12 +38,16 @@ def logs(
     bot: BotOption = None,
     since: Annotated[str | None, typer.Option(help="The first day, as 2027-01-31.")] = None,
     until: Annotated[str | None, typer.Option(help="The last day.")] = None,
-    user: Annotated[str | None, typer.Option(help="Such as 42 or telegram:42.")] = None,
+    user: Annotated[str | None, typer.Option(help="Such as 42, telegram:42, a name or @username.")] = None,
     channel: Annotated[str | None, typer.Option(help="telegram, api, console, terminal or jsonl.")] = None,
     route: Annotated[
         str | None, typer.Option(help="faq, documents, graph, vqa, solver, generation or dialogue.")
     ] = None,
     status: Annotated[str | None, typer.Option(help="answered, declined, asking or error.")] = None,
+    outcome: Annotated[
+        str | None, typer.Option(help="answered, closest, declined, error, dialogue or operator.")
+    ] = None,
+    source: Annotated[str | None, typer.Option(help="A file that the reply cited.")] = None,
     intent: Annotated[str | None, typer.Option(help="An intent's name.")] = None,
     confidence: Annotated[str | None, typer.Option(help="low (under 0.5), unsure (under 0.65) or high.")] = None,
     feedback: Annotated[str | None, typer.Option(help="up or down.")] = None,
@@ -58,6 +62,7 @@ def logs(
 
     asked = {"search": search, "since": since, "until": until, "user": user, "channel": channel, "route": route}
     asked |= {"status": status, "intent": intent, "confidence": confidence, "feedback": feedback}
+    asked |= {"outcome": outcome, "source": source}
     print_turns(bot, asked, form, limit, mask=not unmasked)
 
 
