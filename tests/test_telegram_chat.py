@@ -71,7 +71,7 @@ def test_an_answer_is_bold_inside_its_sentence_and_cited(api, user):
 
 def test_the_menu_is_set_in_each_language(api):
     menus = {call.get("language_code"): json.loads(call["commands"]) for call in api.called("setMyCommands")}
-    assert menus.keys() == {None, "ru"}
+    assert menus.keys() == {None, "es", "ru"}
     assert {"ask", "help", "reset"} <= {command["command"] for command in menus[None]}
 
 
