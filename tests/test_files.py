@@ -38,7 +38,7 @@ def pairs(found):
 
 
 def test_markdown_keeps_headings_and_a_list_with_its_lead_in(tmp_path):
-    filler = "This is a long paragraph about returns. " * 12
+    filler = "This is a long paragraph about returns. " * 17
     text = (
         f"---\ntitle: x\n---\n# Shop\n\n## Returns\n\n{filler}\n\nTo return:\n\n1. Pack it\n2. Send it\n   - by post\n"
     )
@@ -213,7 +213,8 @@ prose = st.builds(lambda text, times: f"x{text * times}.", st.text("bc d.,", max
 @given(st.lists(st.builds(Block, st.sampled_from(["paragraph", "item", "row"]), prose), max_size=8))
 def test_cutting_loses_no_text_and_bounds_each_passage(blocks):
     found = list(cut_passages(blocks))
-    assert "".join("".join(p.text for p in found).split()) == "".join("".join(b.text for b in blocks).split())
+    kept = iter("".join(passage.text for passage in found))  # a lead-in is repeated before each piece of its list
+    assert all(letter in kept for block in blocks for letter in "".join(block.text.split()))
     assert all(len(passage.text) <= LONGEST_STEPS and passage.sentences for passage in found)
 
 

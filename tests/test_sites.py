@@ -116,6 +116,7 @@ def test_tabs_stand_under_their_labels(tmp_path, name):
         ("a.md", "> [!WARNING] Data loss\n> It overwrites."),
         ("a.md", '{% hint style="danger" %}\n**Data loss: **It overwrites.\n{% endhint %}'),
         ("a.md", '{% callout title="Data loss" %}\nIt overwrites.\n{% /callout %}'),
+        ("a.md", "Data loss\n: It overwrites."),
         ("a.md", "Data loss: It overwrites.\n{: .warning }"),
         ("a.md", '{% include note.html type="x" content="Data loss: It overwrites." %}'),
         ("a.md", '<div class="note" markdown="1">\n**Data loss:** It overwrites.\n</div>'),

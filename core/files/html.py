@@ -67,8 +67,8 @@ def _blocks(element: HtmlElement) -> Iterator[Block]:
     elif element.tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3"):  # else it lays out the page
         yield from (Block("paragraph", tidy(caption.text_content())) for caption in element.findall("caption"))
         yield from table_blocks(_grid(element))
-    elif element.tag == "dl" and next(element.iterancestors("li"), None) is None:
-        yield from (*_flow(element), Block("heading", "", UNRANKED))  # its last term does not cover what follows
+    elif element.tag == "dl":
+        yield from _definitions(list(_flow(element)))
     elif element.tag == "pre":
         yield from (Block("item", line.rstrip()) for line in element.text_content().splitlines() if line.strip())
     else:
@@ -87,6 +87,18 @@ def _led_by(lead: str, blocks: list[Block]) -> list[Block]:
     if blocks and blocks[0].kind == "paragraph":
         return [replace(blocks[0], text=f"{lead} {blocks[0].text}"), *blocks[1:]]
     return [Block("paragraph", lead), *blocks]
+
+
+def _definitions(blocks: list[Block]) -> Iterator[Block]:
+    """A term leads its text. A question heads it, up to the end of the list."""
+    term, has_questions = "", False
+    for block in blocks:
+        if block.level == UNRANKED and block.kind == "heading" and not block.text.endswith("?"):
+            term = f"{term}, {block.text}" if term else block.text
+        else:
+            yield from _led_by(term, [block]) if term else [block]
+            term, has_questions = "", has_questions or block.kind == "heading"
+    yield from [Block("paragraph", term)] * bool(term) + [Block("heading", "", UNRANKED)] * has_questions
 
 
 def _flow(element: HtmlElement) -> Iterator[Block]:
