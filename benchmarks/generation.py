@@ -15,9 +15,7 @@ from core.settings import Settings
 from core.text.sentences import sentences
 from generation.catalogue import Catalogue, own_messages
 from generation.composer import Composer
-from generation.llm import Llm
 from generation.support import Checker
-from generation.verdicts import unchecked_chance
 from nlu.question import analyse
 
 
@@ -31,25 +29,28 @@ def is_unsupported(case, said):
 
 
 def main():
-    settings = Settings()
-    models, say = Models(settings), Catalogue(own_messages())
-    composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=True)
+    models, say = Models(Settings()), Catalogue(own_messages())
+    checker = Checker(models.judge)
+    composer = Composer(models.writer, checker, enabled=True)
     cases, checked, unchecked, seconds = rows(Path(__file__).with_name("generation_cases.jsonl")), [], [], []
     for case in cases:
         # Every passage is taken as found and sure, so the check gets no help from the declining before it.
         passage, question = case["passage"], analyse(case["question"], "en")
-        started, value, text = time.perf_counter(), passage, passage
-        if question.expects is not AnswerType.YES_NO:
+        started, value, text, judged = time.perf_counter(), passage, passage, {}
+        if question.expects is AnswerType.YES_NO:
+            judged = {word: checker.chance_of(word == "yes", passage, question.text) for word in ("yes", "no")}
+        else:
             reading = models.reader.read(question.text, passage)[0]
             value = passage[reading.start : reading.end]
             text = next((one for one in sentences(passage) if value in one), passage)
-        found = Candidate("documents", 1, text, (value,), (Source("passage", Place("heading", ""), text, passage),))
+        source = Source("passage", Place("heading", ""), text, passage)
+        found = Candidate("documents", 1, text, (value,), (source,), evidence=judged)
         worded = composer.compose(question, found, say, wants_sentence=True, draft=lambda _: None)
         if worded.route == "generation":
             checked.append((case, worded.text))
             seconds.append(time.perf_counter() - started)
         if question.expects is AnswerType.YES_NO:
-            unchecked.append((case, "Yes." if unchecked_chance(question.text, passage, models.writer) > 0.5 else "No."))
+            unchecked.append((case, max(judged, key=judged.get)))
         else:
             unchecked.append((case, composer.sentence(question.text, value)))
     for name, replies in (("check off", unchecked), ("check on", checked)):

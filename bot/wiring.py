@@ -7,6 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from bot.folder import BotFolder
+from bot.llm.adviser import Adviser
+from bot.llm.photos import PhotoHelp
+from bot.llm.slots import read_slots
 from bot.rasa.actions import ActionServer
 from bot.review.corrections import Corrections
 from bot.review.operator_chat import OperatorChat
@@ -17,6 +20,7 @@ from bot.skills.comparisons import ComparisonAnswerer
 from bot.skills.corrected import CorrectedIntents, CorrectionAnswerer
 from bot.skills.handoffs import Handoffs
 from bot.skills.last_answer import AboutLastAnswer
+from bot.skills.open_form import OpenForm
 from bot.skills.photos import Photos
 from bot.skills.profiles import Profiles
 from bot.skills.questions import Questions
@@ -28,6 +32,7 @@ from bot.skills.solving import Solving
 from bot.skills.summaries import Summaries
 from bot.skills.table_questions import TableQuestions
 from bot.store.database import Database
+from bot.store.llm_usage import DailyUsage
 from bot.turn.assistant import Assistant, Skill
 from bot.turn.intake import Intake
 from bot.turn.sent_files import SentFiles
@@ -40,7 +45,8 @@ from core.scope import PUBLIC
 from core.settings import Settings
 from generation.catalogue import load_catalogue
 from generation.composer import Composer
-from generation.llm import Llm
+from generation.llm.endpoint import Endpoint
+from generation.llm.trial import Trial
 from generation.support import Checker
 from graph.answerer import GraphAnswerer
 from graph.graph import Graphs, check_exclusions
@@ -74,6 +80,7 @@ class Bot:
     corrected_intents: CorrectedIntents
     operator_chat: OperatorChat
     assistant: Assistant
+    trial: Trial | None  # of the larger model, where one is set
 
     @contextmanager
     def watched(self) -> Iterator[None]:
@@ -87,6 +94,8 @@ class Bot:
 
     def load_models(self) -> None:
         """Ahead of the first question, for commands that keep running."""
+        if self.trial:
+            self.trial.start()
         for embedder in [*(self.knowledge.embedders() if self.knowledge.search.files else []), *self.parser.embedders]:
             embedder.load()
         if graph := self.graphs.seen_with(PUBLIC):
@@ -119,28 +128,31 @@ def build_bot(
     files = SentFiles(database, models)
     check_exclusions(teaching, knowledge.table_files(), knowledge.index.sheets.of)
     say = load_catalogue(folder.path).in_(settings.language or knowledge.main_language())
-    composer = Composer(models.writer, Checker(models.judge), Llm(settings), enabled=settings.generate)
+    composer = Composer(models.writer, Checker(models.judge), enabled=settings.generate)
     graphs = Graphs(knowledge.table_files, knowledge.index.sheets.of, teaching, models, state / "tables")
     corrected, least = CorrectionAnswerer(corrections), settings.min_confidence
-    sources: list[Answerer] = [
-        corrected,
-        OutsideAnswerer(teaching.outside),
+    trial = Trial(Endpoint(settings, DailyUsage(database)), say.language, state) if settings.llm_url else None
+    built_in = (
         TableQuestions(GraphAnswerer(graphs, say.in_), models, least),
         ComparisonAnswerer(composer),
         PassageAnswerer(knowledge, files.library, models, least),
-    ]
+    )
+    sources: list[Answerer] = [corrected, OutsideAnswerer(teaching.outside)]
+    sources += [Adviser(*built_in, trial, settings.llm_passages, least)] if trial else built_in
     answerers, replies = Answerers(sources, knowledge, files, graphs, least), Replies(settings.contact)
     action_url = settings.action_server or project.action_server
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
-    script = ScriptSkill(project, ActionServer(action_url), Requests(knowledge, least), replies)
+    form = OpenForm(project, partial(read_slots, trial) if trial else None)
+    script = ScriptSkill(project, ActionServer(action_url), Requests(knowledge, least), replies, form)
     operator_chat = OperatorChat(settings, say)
     handoffs, questions = Handoffs(operator_chat, settings.contact), Questions(answerers, composer, replies)
+    photo_help = PhotoHelp(trial, models.multilingual, may_see=settings.llm_photos) if trial else None
     skills: list[Skill] = [
         Commands(database),
         handoffs,
-        Photos(PhotoAnswerer(files.photo, models.reader), files, answerers, replies, composer.llm),
-        Solving(Solver(), answerers),
+        Photos(PhotoAnswerer(files.photo, models.reader), files, answerers, replies, photo_help),
+        Solving(Solver(say.in_), answerers),
         Summaries(database, answerers, replies, composer),
         script,
         SmallTalk(settings, knowledge.index.questions),
@@ -172,4 +184,5 @@ def build_bot(
         corrected_intents,
         operator_chat,
         assistant,
+        trial,
     )

@@ -61,7 +61,9 @@ class Settings(BaseSettings):
     llm_url: str = ""
     llm_model: str = ""
     llm_key: SecretStr | None = None
-    llm_seconds: float = Field(8, gt=0)
+    llm_seconds: float = Field(20, gt=0)
+    llm_passages: int = Field(12, ge=1, le=20)
+    llm_daily_tokens: int = Field(2_000_000, ge=0)
     llm_photos: bool = False
 
     english_embedder: str = "sentence-transformers/all-MiniLM-L6-v2"

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from core.text import packs
 from core.text.answer_types import CALENDAR
+from core.text.durations import minutes
 from core.text.quantities import quantities
 from core.text.words import FUNCTION_WORDS, fold, is_negated, stem, stems
 from retrieval.hits import Hit
@@ -27,13 +27,10 @@ def agree(hit: Hit, other: Hit) -> bool | None:
 
 def _values(sentence: str) -> dict[str, set[float | str]]:
     """What a sentence commits to, by unit."""
-    minutes_in = {
-        stem(unit): n for own in packs.entries("wording.minutes") for units, n in own.items() for unit in units.split()
-    }
     values: dict[str, set[float | str]] = defaultdict(set)
     for quantity in quantities(sentence):
-        if minutes := minutes_in.get(quantity.unit):
-            values["duration"].add(quantity.value * minutes)
+        if length := minutes(quantity):
+            values["duration"].add(length)
         elif quantity.unit and quantity.unit not in FUNCTION_WORDS:
             values[quantity.unit].add(quantity.value)
     for kind, pattern in (("calendar", CALENDAR), ("address", _ADDRESS)):

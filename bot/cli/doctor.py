@@ -5,6 +5,8 @@ import os
 import shlex
 import shutil
 import stat
+import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
@@ -17,6 +19,7 @@ from bot.cli.publishing import held_back
 from bot.folder import BotFolder
 from bot.store.database import Database
 from bot.store.inbox import Inbox
+from bot.store.llm_usage import DailyUsage
 from bot.store.outbox import Outbox
 from core.errors import AskwellError
 from core.models import tesseract
@@ -26,6 +29,8 @@ from core.models.registry import Models
 from core.settings import Settings
 from core.web import ServerError, opened
 from generation.catalogue import load_catalogue
+from generation.llm.endpoint import Endpoint
+from generation.llm.trial import Trial
 from graph.linking import wordnet
 from graph.teaching import read_teaching
 from nlu.rasa.project import read_project
@@ -51,6 +56,7 @@ def examine(given: Path | None) -> bool:
         "Index": _index,
         "Models": _models,
         "Servers": _servers,
+        "LLM": _larger_model,
         "Optional": _optional,
     }
     is_well = True
@@ -150,7 +156,7 @@ def _servers(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
     action_server = settings.action_server
     with suppress(AskwellError):  # the files' own check reports it
         action_server = action_server or read_project(folder.path).action_server
-    named = {"action_server": action_server, "rasa_server": settings.rasa_server, "llm_url": settings.llm_url}
+    named = {"action_server": action_server, "rasa_server": settings.rasa_server}
     for setting, url in ((setting, url) for setting, url in named.items() if url):
         try:
             with opened(url, 5):
@@ -160,6 +166,28 @@ def _servers(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
                 yield "FAIL", f"{setting} cannot be reached ({error}). Start that server, or correct the setting."
                 continue
         yield "ok", f"{setting} answers."
+
+
+def _larger_model(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
+    if not settings.llm_url:
+        return
+    sizes: Counter[str] = Counter(en=0)
+    for file in Index(folder.state()).files().values():
+        sizes[file.language] += file.passages + file.pairs
+    endpoint = Endpoint(settings, DailyUsage(Database(folder.database(settings))))
+    trial = Trial(endpoint, settings.language or sizes.most_common(1)[0][0], folder.state())
+    try:
+        trial.probe()  # a model that was not in memory is loaded by this one
+        started = time.monotonic()
+        trial.probe()
+        seconds, record = time.monotonic() - started, trial.finish()
+    except ServerError as error:
+        raise AskwellError(f"llm_url gave no reply ({error}). Check that server, llm_model and llm_key.") from None
+    yield "ok" if record.has_a_say else "note", str(record)
+    if seconds > settings.llm_seconds:
+        yield "FAIL", f"A call took {seconds:.0f} s, and turns wait only {settings.llm_seconds:g}. Raise llm_seconds."
+    if endpoint.is_spent:
+        yield "note", "Today's llm_daily_tokens are used up, so the built-in path answers until midnight."
 
 
 def _optional(_folder: BotFolder, settings: Settings) -> Iterator[Finding]:

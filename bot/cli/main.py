@@ -106,11 +106,12 @@ def evaluate(
     bot: BotOption = None,
     fail_under: Annotated[float, typer.Option(help="Exit 1 if fewer than this percentage pass.")] = 100,
     restricted: RestrictedOption = False,
+    compare: Annotated[bool, typer.Option("--compare", help="Run them without and with the larger model.")] = False,
 ) -> None:
     """Score the bot on cases, and list its misses."""
     from bot.cli.evaluate import run_cases
 
-    raise typer.Exit(0 if run_cases(bot, cases or [], restricted) >= fail_under else 1)
+    raise typer.Exit(0 if run_cases(bot, cases or [], restricted, compare) >= fail_under else 1)
 
 
 @app.command()

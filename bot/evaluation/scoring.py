@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Any
 from uuid import uuid4
 
 from bot.evaluation.cases import OUT_OF_SCOPE, Case
@@ -24,6 +25,7 @@ class Result:
     reply: Reply
     files: list[str]  # of every candidate, best first
     seconds: float
+    calls: Sequence[dict[str, Any]] = ()  # to the larger model, as in the trace
 
     @property
     def answered(self) -> bool:
@@ -93,7 +95,7 @@ def run_cases(assistant: Assistant, cases: Iterable[Case], scopes: frozenset[str
         files = [source.file for source in reply.sources] + [
             found["file"] for found in turn.trace.get("candidates", [])
         ]
-        results.append(Result(case, reply, list(dict.fromkeys(files)), seconds))
+        results.append(Result(case, reply, list(dict.fromkeys(files)), seconds, turn.trace.get("llm", [])))
     return results
 
 
@@ -134,6 +136,15 @@ def intent_figures(results: Sequence[Result]) -> dict[str, float]:
 def latency_figures(results: Sequence[Result]) -> dict[str, float]:
     times = sorted(1000 * result.seconds for result in results)
     return {"median ms": statistics.median(times), "95th percentile ms": times[int(0.95 * len(times))]} if times else {}
+
+
+def usage_figures(results: Sequence[Result]) -> dict[str, float]:
+    calls = [call for result in results for call in result.calls]
+    return {
+        "model calls": len(calls),
+        "failed calls": sum(call["outcome"] != "replied" for call in calls),
+        "tokens": sum(call["tokens"] for call in calls),
+    }
 
 
 def confusions(results: Sequence[Result]) -> list[tuple[tuple[str, str], int]]:

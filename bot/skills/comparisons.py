@@ -35,7 +35,7 @@ class ComparisonAnswerer:
         first, second = answers
         if first.text == second.text:
             return []
-        text = self._composer.merged(question.text, answers, lambda _: None) or f"{first.text}\n\n{second.text}"
+        text = self._composer.merged(question.text, answers) or f"{first.text}\n\n{second.text}"
         # Either passage alone would be half an answer, so this must outrank them.
         sureness = 1 - (1 - min(first.confidence, second.confidence)) / 4
         return [

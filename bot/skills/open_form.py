@@ -1,21 +1,27 @@
 """A message that arrives while a form is waiting: its answer, a correction, another request, or none of these."""
 
+from collections.abc import Callable
+
 from bot.rasa.corrections import correction
 from bot.rasa.filling import Filling, fill_from_reply, fill_outside_form
 from bot.rasa.responses import respond
 from bot.rasa.script_run import ScriptRun
 from bot.rasa.slot_types import complaint, takes_any_text
-from bot.rasa.wordings import asks, gives_up
+from bot.rasa.tracker import Tracker
+from bot.rasa.wordings import asks, gives_up, is_stalling
 from bot.turn.exchange import Reply
 from bot.turn.proposals import Priority
 from nlu.builtin import Builtin
+from nlu.rasa.project import Project
 
 _SURELY_A_REQUEST = 0.8  # the cosine to an example, at which a message is no slot's value
 
 
 class OpenForm:
-    def __init__(self, open_entities: frozenset[str]) -> None:
-        self._open_entities = open_entities
+    def __init__(self, project: Project, read_again: Callable[[Tracker], Filling] | None) -> None:
+        """`read_again` is given a reply in which nothing was found."""
+        self._open_entities = frozenset(project.entities - {*project.training.lookups, *project.training.regexes})
+        self._read_again = read_again
 
     def claim(self, rehearsal: ScriptRun) -> Priority | None:
         """None where the message is an aside or a question, which other skills take."""
@@ -40,6 +46,9 @@ class OpenForm:
             return run.played()
         if prediction and prediction.action != form:
             run.set_slots(fill_outside_form(tracker, for_forms=prediction.action not in tracker.domain.forms))
+            return run.played()
+        filling = self._read_again(tracker) if self._read_again and not is_stalling(turn.text) else None
+        if filling and run.forms.take(filling):
             return run.played()
         tracker.script.trail.pop()  # rules and stories need not know of it
         run.speech.texts.append(complaint(tracker.domain.slot(tracker.requested or ""), turn.say))

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
 
+from bot.llm.photos import PhotoHelp
 from bot.skills.answerers import Answerers
-from bot.skills.llm_help import looked_at
 from bot.skills.replies import Replies
 from bot.turn.exchange import Reply
 from bot.turn.proposals import Priority, Proposal
 from bot.turn.sent_files import SentFiles
 from bot.turn.turn import Turn, joined
-from core.answers import Candidate, Place, Source, Step
+from core.answers import Candidate, Place, Question, Source, Step
 from core.errors import RefusedMediaError
+from core.text import packs
 from core.text.detection import language_of
-from generation.llm import Llm
 from nlu.builtin import Builtin
 from nlu.question import analyse, is_question
 from vqa import cues, looking
@@ -28,15 +28,10 @@ _UNCHECKED = 0.6
 
 class Photos:
     def __init__(
-        self, answerer: PhotoAnswerer, files: SentFiles, answerers: Answerers, replies: Replies, llm: Llm
+        self, answerer: PhotoAnswerer, files: SentFiles, answerers: Answerers, replies: Replies, llm: PhotoHelp | None
     ) -> None:
-        self._answerer, self._files, self._answerers, self._replies, self._llm = (
-            answerer,
-            files,
-            answerers,
-            replies,
-            llm,
-        )
+        self._answerer, self._files, self._answerers = answerer, files, answerers
+        self._replies, self._llm = replies, llm
 
     def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
         if not turn.state.photos or turn.command is not None:
@@ -46,7 +41,8 @@ class Photos:
         except RefusedMediaError as refusal:
             offer = Priority.FOCUS, partial(turn.refuse, refusal)
         if offer:
-            yield Proposal("photo", partial(_about_the_photo, turn, offer[1]), priority=offer[0])
+            chance = 0 if offer[0] is Priority.CLOSEST else 1  # so any passage that is near comes first
+            yield Proposal("photo", partial(_about_the_photo, turn, offer[1]), chance, offer[0])
 
     def _offer(self, turn: Turn) -> tuple[Priority, Callable[[], Reply]] | None:
         text, state = turn.text, turn.state
@@ -60,8 +56,7 @@ class Photos:
         if is_request or is_small_talk or not (is_named or may_follow):
             return None
         is_pointed_at = bool(cues.NAMES_THE_PHOTO.search(text) or cues.leans_on_the_photo(text))
-        question = analyse(text, language_of(text) or turn.say.language, turn.message.scopes)
-        question = replace(question, photos=tuple(state.photos), photo_is_new=is_new, documents=tuple(state.documents))
+        question = _question(turn, text, is_new=is_new)
         found = self._answerer.answer(question, self._answerers.best)
         for candidate in found:
             turn.note_candidate(candidate)
@@ -73,13 +68,16 @@ class Photos:
             return priority, partial(self._present, turn, answers)
         if cues.WHAT_IS_IT.match(text) or (is_new and not is_question(text) and not turn.parse.intent):
             return priority, partial(self._describe, turn)
-        if not (found or is_named or is_pointed_at) or (not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text)):
+        if not is_pointed_at and cues.ABOUT_THE_BUSINESS.search(text):
             return None
+        if not (found or is_named or is_pointed_at):
+            is_foreign = self._llm and question.language != packs.DEFAULT and is_question(text)
+            return (Priority.CLOSEST, partial(self._unsure, turn, 0)) if is_foreign else None
         return priority, partial(self._unsure, turn, max((one.confidence for one in found), default=0))
 
     def _unsure(self, turn: Turn, best_guess: float) -> Reply:
         needs_knowledge = cues.FOR_ITS_MEANING.search(turn.text) or cues.ABOUT_THE_BUSINESS.search(turn.text)
-        if not needs_knowledge and (second := self._second_opinion(turn)):
+        if not needs_knowledge and (second := self._second_opinion(turn) or self._through_english(turn)):
             return self._present(turn, [second])
         reply = self._replies.decline(turn, "photo_unknown" if needs_knowledge else "photo_unsure")
         reply.route, reply.confidence = "vqa", round(best_guess, 3)
@@ -87,11 +85,25 @@ class Photos:
 
     def _second_opinion(self, turn: Turn) -> Candidate | None:
         """Nothing can check what a model says that it sees, so the reply is always hedged."""
-        photo = self._files.photo(turn.state.photos[-1]) if self._llm.sees_photos and self._llm.is_up else None
-        if not (photo and (said := looked_at(self._llm, turn.text, photo.jpeg()))):
+        photo = self._files.photo(turn.state.photos[-1]) if self._llm and self._llm.may_see else None
+        if not (self._llm and photo and (said := self._llm.look(turn.text, photo.jpeg()))):
             return None
         source = Source(PHOTO, Place("picture", ""), said)
         return Candidate("vqa", _UNCHECKED, said, (said,), (source,), steps=(Step("step_looked", {"quote": said}),))
+
+    def _through_english(self, turn: Turn) -> Candidate | None:
+        """The built-in models answer a translation. It is checked only roughly, so their own word is shown too."""
+        language = language_of(turn.text) or turn.say.language
+        if not self._llm or language == packs.DEFAULT or not (english := self._llm.translate(turn.text, packs.DEFAULT)):
+            return None
+        question = replace(_question(turn, english, is_new=bool(turn.files)), language=packs.DEFAULT)
+        found = self._answerer.answer(question, self._answerers.best)
+        if not (answer := next((one for one in found if one.confidence >= self._answerers.least), None)):
+            return None
+        seen = self._llm.translate(answer.text, language) if answer.steps[0].key == "step_looked" else ""
+        text = f"{seen} ({answer.text})" if seen and seen != answer.text else answer.text
+        steps = (Step("step_understood", {"question": english}), *answer.steps)
+        return replace(answer, confidence=min(answer.confidence, _UNCHECKED), text=text, steps=steps)
 
     def _present(self, turn: Turn, answers: list[Candidate]) -> Reply:
         distinct = {(answer.sources[0], answer.values): answer for answer in answers}.values()
@@ -106,6 +118,11 @@ class Photos:
         lines = [f"{number}. {line}" for number, line in enumerate(lines, 1)] if len(lines) > 1 else lines
         status = "answered" if turn.text else "asking"
         return turn.reply("\n".join([*lines, "", turn.say("photo_invite")]), route="vqa", status=status, confidence=0.7)
+
+
+def _question(turn: Turn, text: str, *, is_new: bool) -> Question:
+    question, state = analyse(text, language_of(text) or turn.say.language, turn.message.scopes), turn.state
+    return replace(question, photos=tuple(state.photos), photo_is_new=is_new, documents=tuple(state.documents))
 
 
 def _about_the_photo(turn: Turn, reply: Callable[[], Reply]) -> Reply:

@@ -24,11 +24,13 @@ _NAME = "script"
 
 
 class ScriptSkill:
-    def __init__(self, project: Project, server: ActionServer, requests: Requests, replies: Replies) -> None:
+    def __init__(
+        self, project: Project, server: ActionServer, requests: Requests, replies: Replies, form: OpenForm
+    ) -> None:
         self._domain, self._server, self._requests, self._replies = project.domain, server, requests, replies
         self._policy = Policy(project.flows, project.domain)
         self._intents = project.intents | {move.name for flow in project.flows for move in flow.moves}
-        self._form = OpenForm(frozenset(project.entities - {*project.training.lookups, *project.training.regexes}))
+        self._form = form
         self.exists = bool(project.flows or self._domain.responses or self._domain.forms or self._domain.slots)
 
     def open_session(self, turn: Turn) -> None:

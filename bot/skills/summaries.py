@@ -61,7 +61,7 @@ class Summaries:
             ]
         leads = leads[:: max(1, round(len(leads) / _POINTS))][:_POINTS]
         quote = " ".join(sentence for _, sentence in leads)
-        gist = self._composer.gist(quote, turn.message.draft) if len(leads) > 2 else ""
+        gist = self._composer.gist(quote) if len(leads) > 2 else ""
         points = [
             f"• {title}: {sentence}" if title else f"• {sentence}" for title, sentence in leads if sentence != gist
         ]

@@ -19,12 +19,15 @@ class TableQuestions:
     def answer(self, question: Question, ask: Ask) -> list[Candidate]:
         first: list[Candidate] = []
         for text in self._wordings(question) if self._tables.graphs.seen_with(question.scopes) else ():
-            whole = analyse(text, question.language)
-            found = self._tables.answer(replace(question, text=text, expects=whole.expects, focus=whole.focus), ask)
+            found = self._tables.answer(_reworded(question, text), ask)
             if found and found[0].confidence >= self._least:
                 return found
             first = first or found
         return first
+
+    def alternatives(self, question: Question) -> list[Candidate]:
+        texts = self._wordings(question) if self._tables.graphs.seen_with(question.scopes) else ()
+        return next(filter(None, (self._tables.alternatives(_reworded(question, text)) for text in texts)), [])
 
     def _wordings(self, question: Question) -> Iterator[str]:
         alike = partial(self._alike, question.language)
@@ -37,3 +40,8 @@ class TableQuestions:
     def _alike(self, language: str, first: str, second: str) -> float:
         embedder = self._models.english if language == "en" else self._models.multilingual
         return float(embedder.embed(first) @ embedder.embed(second))
+
+
+def _reworded(question: Question, text: str) -> Question:
+    whole = analyse(text, question.language)
+    return replace(question, text=text, expects=whole.expects, focus=whole.focus)

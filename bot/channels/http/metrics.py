@@ -12,6 +12,11 @@ from bot.store.outbox import Outbox
 from bot.wiring import Bot
 
 _BUCKET_MILLISECONDS = [2**power for power in range(2, 16)]
+_LARGER_MODEL = {
+    "calls": "Calls to the larger model",
+    "failures": "Calls to the larger model that gave no usable reply in time",
+    "tokens": "Tokens that the larger model read and wrote",
+}
 
 
 class Metrics(Collector):
@@ -36,6 +41,10 @@ class Metrics(Collector):
         for labels, count in total.turns.items():
             turns.add_metric(labels, count)
         yield turns
+        for name, meaning in _LARGER_MODEL.items():
+            yield CounterMetricFamily(f"askwell_llm_{name}", meaning, total.counts[f"llm_{name}"])
+        waited = total.counts["llm_milliseconds"] / 1000
+        yield CounterMetricFamily("askwell_llm_seconds", "The time spent waiting for the larger model", waited)
         times = total.times
         buckets = [(str(top / 1000), sum(n for bound, n in times if bound <= top)) for top in _BUCKET_MILLISECONDS]
         buckets.append(("+Inf", sum(count for _, count in times)))
