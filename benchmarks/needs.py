@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
+from benchmarks import fitting
 from benchmarks.peers import rows
 from core import calibration
 from core.models.embedder import as_embedded
@@ -46,14 +46,8 @@ def fit(data: Path, models: Models, is_english: bool) -> dict[str, float]:
     judged += [(examples.signals(*one), len(NEEDS)) for one in zip(others, embedder.embed_many(others), strict=True)]
     counts = np.bincount([kind for _, kind in judged])
     weights = np.array([*[SHARE] * len(NEEDS), 1 - SHARE * len(NEEDS)]) * len(judged) / counts
-    table = [
-        ([signals[need].get(name, 0) for name in FEATURES], kind == n, weights[kind])
-        for signals, kind in judged
-        for n, need in enumerate(NEEDS)
-    ]
-    fitted = LogisticRegression(C=100, max_iter=1000).fit(*map(np.array, zip(*table, strict=True)))
-    named = zip((calibration.BIAS, *FEATURES), (*fitted.intercept_, *fitted.coef_[0]), strict=True)
-    return {name: round(float(weight), 3) for name, weight in named}
+    table = [(signals[need], kind == n, weights[kind]) for signals, kind in judged for n, need in enumerate(NEEDS)]
+    return fitting.fit(table, FEATURES)
 
 
 def held_out(data: Path) -> dict[str, list[tuple[str, str, str]]]:

@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
+from core.calibration import probability
 from core.models.embedder import Embedder, as_embedded, unit
 from core.models.network import Floats
 from core.text import packs
@@ -18,13 +20,9 @@ from nlu.kernel import WordOverlap, kernel, solved
 from nlu.rasa.training import Example
 
 MOST_EXAMPLES = 5000  # the solve is cubic, and more examples than this add little
-_CENTRE_WEIGHT = 0.5
-_IN_DOUBT = 0.2  # the lead of the best intent over the next
-_SECOND_OPINION_WEIGHT = 0.6
-_HOPELESS = 0.6
-_FOREIGN_SHARE = 0.15
-# The score at which a message is as likely in scope as out, and how fast that changes.
-_EVEN_SCORE, _STEEPNESS = 1.17, 7
+MODEL = "intent"  # the weights that benchmarks/calibrate_intents.py fits
+_CLOSE_CALL = 0.2  # the runner-up's score, of 1, above which the larger model is asked: about one message in four
+_FOREIGN_SHARE = 0.15  # of the examples; below it, a few loanwords do not cost an English bot its better model
 
 
 @dataclass(frozen=True)
@@ -33,18 +31,15 @@ class Opinion:
 
     vectors: Floats
     coefficients: Floats
-    centres: Floats
 
     @classmethod
     def fit(cls, vectors: Floats, overlaps: Floats, targets: Floats) -> "Opinion":
-        return cls(vectors, solved(vectors, overlaps, targets), unit(targets.T @ vectors))
+        return cls(vectors, solved(vectors, overlaps, targets))
 
     def scores(self, vector: Floats, overlap: Floats) -> Floats:
         # einsum keeps to this thread. BLAS would wake its own, which then spin on the cores that the models need.
         likeness = kernel(np.einsum("ed,d->e", self.vectors, vector), overlap)
-        return np.einsum("e,ei->i", likeness, self.coefficients) + _CENTRE_WEIGHT * np.einsum(
-            "id,d->i", self.centres, vector
-        )
+        return np.einsum("e,ei->i", likeness, self.coefficients)
 
 
 class IntentClassifier:
@@ -69,19 +64,22 @@ class IntentClassifier:
 
     def rank(self, text: str, embedders: Sequence[Embedder]) -> tuple[list[tuple[str, float]], float]:
         """Every intent, best first, with the chance that the message means it; and the likeness to the best."""
+        signals = self.signals(text, embedders)
+        chances = accumulate((probability(MODEL, own) for own in signals.values()), min)
+        ranking = list(zip(signals, chances, strict=True))
+        if exact := self._exact.get(tuple(words(text)) or text):
+            return [(exact, 1.0), *(rank for rank in ranking if rank[0] != exact)], 1
+        return ranking, signals[ranking[0][0]]["nearest"]
+
+    def signals(self, text: str, embedders: Sequence[Embedder]) -> dict[str, dict[str, float]]:
+        """For each intent, best first: its score, and the cosine to its nearest example."""
         overlap, vector = self._overlap(text), unit(embedders[0].embed(as_embedded(text)) - self._background)
         scores = self._opinions[0].scores(vector, overlap)
         nearest = np.full(len(self.names), -1, np.float32)
         np.maximum.at(nearest, self._labels, np.einsum("ed,d->e", self._opinions[0].vectors, vector))
-        if len(embedders) > 1 and (scores + nearest).max() > _HOPELESS and np.ptp(np.sort(scores)[-2:]) < _IN_DOUBT:
-            second = self._opinions[1].scores(embedders[1].embed(as_embedded(text)), overlap)
-            scores += _SECOND_OPINION_WEIGHT * (second - scores)
-        chances = 1 / (1 + np.exp(_STEEPNESS * (_EVEN_SCORE - scores - nearest)))
-        order = np.argsort(-scores)
-        ranking = list(zip((self.names[n] for n in order), np.minimum.accumulate(chances[order]).tolist(), strict=True))
-        if exact := self._exact.get(tuple(words(text)) or text):
-            return [(exact, 1.0), *(rank for rank in ranking if rank[0] != exact)], 1
-        return ranking, float(nearest[order[0]])
+        if len(embedders) > 1 and np.sort(scores)[-2] > _CLOSE_CALL:
+            scores = (scores + self._opinions[1].scores(embedders[1].embed(as_embedded(text)), overlap)) / 2
+        return {self.names[n]: {"score": float(scores[n]), "nearest": float(nearest[n])} for n in np.argsort(-scores)}
 
 
 def _background(examples: Sequence[Example], embedder: Embedder) -> Floats:

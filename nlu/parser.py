@@ -14,15 +14,15 @@ from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, bui
 from nlu.entities.listed import ListedEntities
 from nlu.intents import is_english
 from nlu.parse import Entity, Parse, Parser
-from nlu.question import mood
+from nlu.question import is_refusal
 from nlu.rasa.payload import read_payload
 from nlu.rasa.project import RASA_INTENTS, Project
 from nlu.trained import Trained, load_or_train
 
-_ACCEPTED = 0.5
-_ACCEPTED_IN_A_NEW_MOOD, _NEW_MOOD_DISCOUNT = 0.7, 0.15
-_BARE_REPLY, _SURE_ENTITY = 3, 0.85
-_RANKED = 10
+_ACCEPTED = 0.5  # more likely than not
+_SURE_ENTITY = 0.85  # a tagger finds something in any bare reply, so with no intent to back it, it must be sure
+_BARE_REPLY = 3  # words, as in "to New York"
+_RANKED = 10  # as many as Rasa lists
 _FEW_INTENTS = 4  # so few are rarely confused, and do not repay a second model
 _STRICT = (DATE, TIME, EMAIL, PHONE)
 
@@ -55,15 +55,10 @@ class LocalParser:
     def _recognise(self, text: str, trained: Trained) -> Parse:
         ranking, likeness = self._rank(text, trained)
         intent, confidence = ranking[0]
-        needed, said_as = _ACCEPTED, mood(text)
-        is_new_mood = (intent, said_as) not in trained.moods
-        # "What is a service?" is close to "book a service" in meaning, but no example of that asks in this way.
-        if is_new_mood and said_as != "statement":
-            needed, likeness = _ACCEPTED_IN_A_NEW_MOOD, likeness - _NEW_MOOD_DISCOUNT
         # To an English model all Russian looks alike.
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
-        is_refused = is_new_mood and said_as == "refusal"  # "don't call me"
-        accepted = intent if confidence >= needed and is_legible and not is_refused else None
+        is_refused = is_refusal(text) and intent not in trained.refusals  # "don't call me"
+        accepted = intent if confidence >= _ACCEPTED and is_legible and not is_refused else None
         if confidence < 1 and (builtin := builtin_intent(text)):
             # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.
             theirs = trained.stand_ins.get(builtin, [])

@@ -1,7 +1,6 @@
 """Question analysis: the type of answer that is wanted, the focus that names it, and the supporting words."""
 
 import re
-from typing import Literal
 
 from core.answers import AnswerType, Question
 from core.scope import PUBLIC
@@ -28,12 +27,8 @@ def is_question(text: str) -> bool:
     return "?" in text or "¿" in text or bool(_YES_NO.search(plain) or opens_by_asking)
 
 
-def mood(text: str) -> Literal["statement", "refusal", "yes/no question", "open question"]:
-    if packs.pattern("questions.refusal").match(fold(text)):
-        return "refusal"
-    if not is_question(text):
-        return "statement"
-    return "yes/no question" if _expected(text)[0] in (AnswerType.YES_NO, AnswerType.TOPIC) else "open question"
+def is_refusal(text: str) -> bool:
+    return bool(packs.pattern("questions.refusal").match(fold(text)))
 
 
 def _expected(text: str) -> tuple[AnswerType, str]:

@@ -14,7 +14,7 @@ from core.models.embedder import Embedder
 from nlu.builtin import Builtin, builtin_intent
 from nlu.entities.tagger import EntityTagger
 from nlu.intents import IntentClassifier
-from nlu.question import mood
+from nlu.question import is_refusal
 from nlu.rasa.training import Example
 
 
@@ -23,7 +23,7 @@ class Trained:
     classifier: IntentClassifier
     tagger: EntityTagger | None
     stand_ins: dict[Builtin, list[str]]  # the operator's intents that cover a built-in one, the closest first
-    moods: frozenset[tuple[str, str]]  # each intent with each mood that its examples are in
+    refusals: frozenset[str]  # the intents that have one among their examples
 
 
 def load_or_train(examples: Sequence[Example], embedders: Sequence[Embedder], folder: Path) -> Trained:
@@ -53,5 +53,5 @@ def train(examples: Sequence[Example], embedders: Sequence[Embedder]) -> Trained
         IntentClassifier(examples, embedders),
         EntityTagger(examples, embedders[0]) if any(example.entities for example in examples) else None,
         stand_ins,
-        frozenset((example.intent, mood(example.text)) for example in examples),
+        frozenset(example.intent for example in examples if is_refusal(example.text)),
     )

@@ -43,12 +43,12 @@ def test_a_correction_changes_its_slot_and_fills_no_other(customer):
 
 
 @pytest.mark.parametrize(
-    ("question", "answer"), [("are you open on sunday?", "closed on"), ("do you sell kayaks?", "couldn't find")]
+    ("question", "status"), [("are you open on sunday?", "answered"), ("do you sell kayaks?", "declined")]
 )
-def test_a_question_in_the_middle_fills_nothing_and_the_form_resumes(customer, question, answer):
+def test_a_question_in_the_middle_fills_nothing_and_the_form_resumes(customer, question, status):
     before = customer("book a full service for 14 March 2031").slots
     reply = customer(question)
-    assert answer in reply.text
+    assert reply.status == status
     assert reply.text.endswith("What name should I put on the booking?")
     assert reply.slots == before
 

@@ -11,7 +11,7 @@ from bot.turn.memory import LastAnswer
 from core.answers import Step
 from nlu.rasa.domain import REQUESTED_SLOT
 
-_MOST_ACTIONS = 10
+_MOST_ACTIONS = 10  # in one turn, as in Rasa, so that rules that call each other end
 _SLOT_VALIDATOR = "action_validate_slot_mappings"
 NOT_REQUESTS = (None, "out_of_scope", "nlu_fallback")
 SESSION_START = "action_session_start"

@@ -10,6 +10,7 @@ from nlu.rasa.domain import REQUESTED_SLOT, Domain
 
 Event = dict[str, Any]
 
+# Both are stored with every turn. No story looks back further, and few actions do.
 _MOVES_KEPT = 40
 _EVENTS_KEPT = 100
 _RASA_CHANNELS = {"api": "rest"}

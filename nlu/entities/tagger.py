@@ -21,9 +21,12 @@ from nlu.rasa.training import Example
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _OUTSIDE = "O"
 _EXAMPLES_WANTED = 200  # for each intent; fewer are made up to this by swapping values
+# Training time grows with examples times dimensions, and with many examples the words themselves tell enough.
 _MANY_EXAMPLES = 3000
 _DIMENSIONS_FOR_FEW, _DIMENSIONS_FOR_MANY = 96, 24
-_VECTOR_SCALE = 0.3
+_VECTOR_SCALE = 0.3  # so that a word's vector weighs about as much as its other features
+_LOWER_CASE_SHARE = 0.15  # of the made-up examples, since people leave out capitals
+# c2 is the penalty on weights: light, since ten examples must be enough to learn from.
 _TRAINING = {"c2": 0.05, "max_iterations": 60, "feature.possible_transitions": True, "feature.minfreq": -1e9}
 
 
@@ -132,4 +135,4 @@ def _with_variations(examples: Sequence[Example], values: dict[str, list[str]]) 
                 entities.append(replace(entity, start=len(text), end=len(text) + len(value)))
                 text += value
         text += example.text[position:]
-        yield Example(fold(text) if chance.random() < 0.15 else text, example.intent, tuple(entities))
+        yield Example(fold(text) if chance.random() < _LOWER_CASE_SHARE else text, example.intent, tuple(entities))
