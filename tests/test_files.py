@@ -45,7 +45,7 @@ def test_markdown_keeps_headings_and_a_list_with_its_lead_in(tmp_path):
     first, second = passages(tmp_path / "a.md", text)
     assert first.text == filler.strip()
     assert second.text == "To return:\n1. Pack it\n2. Send it\n  • by post"
-    assert (second.headings, str(second.place)) == (("Shop", "Returns"), "Returns")
+    assert (second.headings, str(second.place)) == (("x", "Shop", "Returns"), "Returns")
 
 
 def test_markdown_text_stays_text_and_comments_stay_out(tmp_path):
