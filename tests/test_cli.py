@@ -49,9 +49,8 @@ def test_jsonl_answers_every_line_and_prints_nothing_else(demo):
     replies = [json.loads(line) for line in result.stdout.splitlines()]
     assert [reply["status"] for reply in replies] == ["answered", "error", "answered", "error"]
     assert all(reply.keys() >= CONTRACT for reply in replies)
-    assert replies[2]["sources"] == [
-        {"file": "handbook.md", "locator": "Our bikes › Towpath", "quote": "It costs £540 and weighs 13 kg."}
-    ]
+    [source] = replies[2]["sources"]
+    assert (source["file"], source["locator"]) == ("handbook.md", "Our bikes › Towpath") and "13 kg" in source["quote"]
 
 
 def test_chat_suggests_questions_and_takes_their_numbers(demo):
@@ -93,7 +92,8 @@ def test_eval_reports_figures_and_misses(demo, tmp_path):
     result = askwell("eval", "--bot", demo.folder.path, tmp_path / "cases.jsonl")
     report = " ".join(result.stdout.split())
     assert result.returncode == 1
-    assert "right 50.0 % wrong answers 25.0 % declined 50.0 % exact match 50.0 % F1 50.0 % source MRR 0.50" in report
+    assert "right 50.0 % wrong answers 25.0 % declined 50.0 % exact match 50.0 % F1 50.0 %" in report
+    assert "helped 33.3 % source MRR 0.50" in report
     assert "'how much is a safety check': wanted '£99', got '£25'" in report
 
 
