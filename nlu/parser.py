@@ -9,12 +9,12 @@ from core.models.registry import Models
 from core.text.detection import language_of
 from core.text.spelling import Speller
 from core.text.words import words
-from nlu.builtin import builtin_intent
+from nlu.builtin import Builtin, builtin_intent
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
 from nlu.entities.listed import ListedEntities
 from nlu.intents import is_english
 from nlu.parse import Entity, Parse, Parser
-from nlu.question import is_refusal
+from nlu.question import asks_openly, is_refusal
 from nlu.rasa.payload import read_payload
 from nlu.rasa.project import RASA_INTENTS, Project
 from nlu.trained import Trained, load_or_train
@@ -59,12 +59,10 @@ class LocalParser:
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
         is_refused = is_refusal(text) and intent not in trained.refusals  # "don't call me"
         accepted = intent if confidence >= _ACCEPTED and is_legible and not is_refused else None
-        if confidence < 1 and (builtin := builtin_intent(text)):
-            # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.
-            theirs = trained.stand_ins.get(builtin, [])
-            accepted = accepted if accepted in theirs else next(iter(theirs), None)
-            confidence = max(confidence, _ACCEPTED)
         names = [name for name, _ in ranking]
+        if confidence < 1 and (builtin := builtin_intent(text)):
+            theirs = [name for name in names if name in trained.stand_ins.get(builtin, ())]
+            accepted, confidence = _beside_builtin(builtin, text, accepted, theirs), max(confidence, _ACCEPTED)
         # A bare reply to a form has no clear intent, so the likeliest few may lend their taggers.
         least_chance = 0 if accepted or len(words(text)) > _BARE_REPLY else _SURE_ENTITY
         lenders = [accepted] if accepted else names[:2]
@@ -99,6 +97,15 @@ class LocalParser:
                 found += [] if entity.entity in self._by_regex else [entity]
         found = [replace(entity, value=self._listed.canonical(entity.value)) for entity in found]
         return sorted(found + built_in, key=lambda entity: entity.start)
+
+
+def _beside_builtin(builtin: Builtin, text: str, accepted: str | None, theirs: list[str]) -> str | None:
+    """The operator's intent for a built-in phrase. `theirs` have such phrases among their examples, best first."""
+    asks_about_the_bot = builtin in (Builtin.GREET, Builtin.HELP) and asks_openly(text)
+    if builtin is Builtin.CHITCHAT or (asks_about_the_bot and accepted):
+        return accepted  # these cover many things, and a joke is no answer to "what is your name?"
+    # "Cancel" is near "cancel my order", but is the operator's only if they have an intent for just that.
+    return next(iter(theirs), None)
 
 
 def _embedders(project: Project, models: Models) -> list[Embedder]:

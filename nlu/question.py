@@ -27,6 +27,10 @@ def is_question(text: str) -> bool:
     return "?" in text or "¿" in text or bool(_YES_NO.search(plain) or opens_by_asking)
 
 
+def asks_openly(text: str) -> bool:
+    return _expected(text)[0] not in (AnswerType.YES_NO, AnswerType.TOPIC)
+
+
 def is_refusal(text: str) -> bool:
     return bool(packs.pattern("questions.refusal").match(fold(text)))
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import pickle
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +21,7 @@ from nlu.rasa.training import Example
 class Trained:
     classifier: IntentClassifier
     tagger: EntityTagger | None
-    stand_ins: dict[Builtin, list[str]]  # the operator's intents that cover a built-in one, the closest first
+    stand_ins: dict[Builtin, set[str]]  # the operator's intents that cover a built-in one
     refusals: frozenset[str]  # the intents that have one among their examples
 
 
@@ -45,10 +44,10 @@ def load_or_train(examples: Sequence[Example], embedders: Sequence[Embedder], fo
 
 
 def train(examples: Sequence[Example], embedders: Sequence[Embedder]) -> Trained:
-    covered = Counter((builtin, example.intent) for example in examples if (builtin := builtin_intent(example.text)))
-    stand_ins: dict[Builtin, list[str]] = {}
-    for (builtin, intent), _ in covered.most_common():
-        stand_ins.setdefault(builtin, []).append(intent)
+    stand_ins: dict[Builtin, set[str]] = {}
+    for example in examples:
+        if builtin := builtin_intent(example.text):
+            stand_ins.setdefault(builtin, set()).add(example.intent)
     return Trained(
         IntentClassifier(examples, embedders),
         EntityTagger(examples, embedders[0]) if any(example.entities for example in examples) else None,

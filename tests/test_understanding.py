@@ -167,6 +167,27 @@ def test_operator_intents_beside_the_built_in_ones(travel, text, intent):
     assert Person(travel)(text).intent == intent
 
 
+def test_the_operators_small_talk_comes_before_the_built_in(tmp_path):
+    domain = """
+        nlu:
+        - intent: bot_name
+          examples: |
+            - may I know your name
+            - what are you called
+            - tell me who you are
+        - intent: joke
+          examples: |
+            - tell me a joke
+            - know any good jokes
+        responses:
+          utter_bot_name: [text: Pebble.]
+          utter_joke: [text: Knock knock.]
+    """
+    bot = bot_in(tmp_path, {"domain.yml": domain})
+    said = [Person(bot)(text).intent for text in ("what is your name?", "who are you", "tell a joke", "lol", "help")]
+    assert said == ["bot_name", "bot_name", "joke", "chitchat", "help"]
+
+
 def test_entities_have_roles_synonyms_and_offsets_in_the_whole_message(travel):
     text = "Hello, fly from Madrid to NYC on XY9876"
     found = [(text[e["start"] : e["end"]], e["value"], e.get("role")) for e in Person(travel)(text).entities]
