@@ -41,6 +41,7 @@ SIGNALS = {
     JUDGED: [*SEARCHED, "sent", "read", *READER, *JUDGE],
     JUDGED_ENTRY: [*SEARCHED, "sent", *JUDGE],
 }
+POOR_PLACES = slice(5, 20, 10)
 PENALTY = 10  # many of the signals say nearly the same
 
 
@@ -83,9 +84,20 @@ def collect(cases, ranking):
         case.hits = ranking.reranked(case.question, hits)
         for hit in case.hits:
             hit.is_right, hit.seen_by = case.is_right(hit.passage.text), [RERANKED if hit.is_english else MULTILINGUAL]
-        for hit in case.hits[:MOST_JUDGED]:
+        for hit in case.hits[: MOST_JUDGED - (case.bot in PUBLIC_SETS)]:
             hit.seen_by += ranking.stages(case.question, hit) if hit.chance >= HOPELESS else []
     return cases
+
+
+def in_a_tiny_library(case, ranking):
+    """The same question where only a passage or two exist, and none answers. The best of few is not thereby good."""
+    poor = [hit for hit in search(case) if not case.is_right(hit.passage.text)][POOR_PLACES]
+    hits = ranking.reranked(case.question, poor)
+    for hit in hits:
+        hit.is_right, hit.seen_by = False, [RERANKED if hit.is_english else MULTILINGUAL]
+    tiny = replace(case, weight=case.weight / 2, is_made_up=True)
+    tiny.hits = hits
+    return tiny
 
 
 def fitted(cases):
@@ -134,5 +146,6 @@ if __name__ == "__main__":
         for name, source in folders(arguments.data).items()
         for case in collect(cases_of(name, *source, full, arguments.state), Ranking(full))
     ]
+    every += [in_a_tiny_library(case, Ranking(full)) for case in every if case.bot not in PUBLIC_SETS]
     calibration.save("passages", fitted(every))
     report(every, {"with the judge": Ranking(full), "without": Ranking(small)})

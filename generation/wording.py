@@ -1,5 +1,6 @@
 """A candidate in words: the answer inside its sentence, and where it is from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -73,7 +74,9 @@ def citation(source: Source, say: Catalogue) -> str:
 
 
 def _emphasised(text: str, value: str, quote: str) -> list[Part]:
-    start = text.find(value, max(0, text.find(quote))) if quote in text else text.rfind(value)
-    if not value or start < 0 or value == text:
+    """The value as whole words, and where it stands in the quote if it does."""
+    pattern = re.compile(rf"(?<![a-z\d]){re.escape(value)}(?![a-z\d])")
+    found = pattern.search(text, max(0, text.find(quote))) or pattern.search(text)
+    if not (value and found) or value == text:
         return [Part(text)]
-    return [Part(text[:start]), Part(value, "strong"), Part(text[start + len(value) :])]
+    return [Part(text[: found.start()]), Part(value, "strong"), Part(text[found.end() :])]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.answers import AnswerType, Ask, Candidate, Question, Step
 from core.models.registry import Models
 from core.text.quantities import quantities
+from core.text.words import stems
 from retrieval import excerpts, versions
 from retrieval.agreement import agree
 from retrieval.hits import Hit
@@ -81,8 +82,9 @@ class PassageAnswerer:
             if other is hit or not (other.is_verbatim or versions.closeness(hit, other) >= _SAME_CLAIM):
                 continue
             agrees, is_other_file = agree(hit, other), other.entry.file != hit.entry.file
+            is_other_subject = question.near and not set(stems(other.passage.title)) <= set(stems(question.history))
             may_be_meant = (
-                versions.are_parallel(hit, other) and question.expects in _SHORT_ANSWERS and not question.near
+                question.expects in _SHORT_ANSWERS and versions.are_parallel(hit, other) and not is_other_subject
             )
             is_new = all(source.file != other.entry.file for source in (*answer.sources, *answer.conflicts))
             if agrees is None or not (is_new if is_other_file else may_be_meant and not agrees):

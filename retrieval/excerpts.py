@@ -46,23 +46,24 @@ def quote(hit: Hit) -> Span:
 
 
 def shown(hit: Hit, question: Question) -> str:
-    """A marked fact in its paragraph; else the passage. Whatever forbids, limits or excepts stays in."""
-    passage, (start, end) = hit.passage, quote(hit)
-    text = passage.text
-    if not hit.answer or question.expects in _EXPLAINED or _LIST_ITEM.search(text[start:end]):
-        start, end = 0, len(text)
+    """A fact that the reader marked, in its sentence; else the passage. What forbids, limits or excepts stays in."""
+    passage, text = hit.passage, hit.passage.text
+    if not hit.answer or question.expects in _EXPLAINED or passage.sentences[hit.best].endswith(":"):
+        return _under_its_lead_in(hit, 0, len(text))
+    start, end = passage.spans[hit.best][0], min(right for _, right in passage.spans if right >= hit.answer[1])
+    if hit.best and packs.pattern("wording.leans_back").match(text, start):
+        start = passage.spans[hit.best - 1][0]
     for (left, right), sentence in zip(passage.spans, passage.sentences, strict=True):
-        if is_negated(sentence) or packs.pattern("wording.limits").search(sentence):
+        if is_negated(sentence) or packs.pattern("wording.forbids").search(sentence):
             start, end = min(start, left), max(end, right)
-    # With no lead-in, only the heading tells "Fine" from "Not fine".
-    return f"{passage.title}\n{text[start:end]}" if _LIST_ITEM.match(text, start) and passage.title else text[start:end]
+    return _under_its_lead_in(hit, start, end)
 
 
-def in_its_list(hit: Hit) -> str:
-    """The best sentence, under the lead-in or the heading that it is an item of."""
-    passage, (start, end) = hit.passage, hit.passage.spans[hit.best]
-    line = passage.text.rfind("\n", 0, start) + 1
-    if not _LIST_ITEM.match(passage.text, line):
-        return passage.text[start:end]
-    above = [one for one in passage.text[:line].splitlines() if one and not _LIST_ITEM.match(one)]
-    return f"{above[-1] if above else passage.title}\n{passage.text[line:end]}"
+def _under_its_lead_in(hit: Hit, start: int, end: int) -> str:
+    """Only the line above a list, or else its heading, tells what is fine from what is not."""
+    text = hit.passage.text
+    line = text.rfind("\n", 0, start) + 1
+    if not _LIST_ITEM.match(text, line):
+        return text[start:end]
+    above = [one for one in text[:line].splitlines() if one and not _LIST_ITEM.match(one)]
+    return "\n".join(filter(None, [above[-1] if above else hit.passage.title, text[line:end]]))

@@ -196,13 +196,14 @@ def _fitted(group: list[Block]) -> Iterator[tuple[str, list[Block]]]:
     """A group that is too long is cut, and each piece of a list repeats its lead-in."""
     text = _joined(group)
     lead_in = sentences(group[0].text)[-1] if len(group) > 1 and group[0].kind == "paragraph" else ""
+    lead_in = lead_in if len(lead_in) < LONGEST_PASSAGE / 2 else ""
     longest = LONGEST_STEPS if any(_STEP.match(block.text) for block in group) else LONGEST_PASSAGE
     # Pieces of about one size, so that no last sentence is left on its own.
     size = min(longest, len(text) // ceil(len(text) / longest) + longest // 5)
     for start, end in split_to_fit(text, size if max(map(len, sentences(text))) <= size else longest):
         covered = group if end - start == len(text) else _covered(group, start, end)
-        repeats = lead_in and start >= len(group[0].text) and len(lead_in) < LONGEST_PASSAGE / 2
-        if text[start:end] != lead_in:
+        repeats = lead_in and start >= len(group[0].text)
+        if repeats or text[start:end] != lead_in:  # alone, it would only promise the list
             yield (f"{lead_in}\n" if repeats else "") + text[start:end], covered
 
 

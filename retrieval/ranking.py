@@ -16,7 +16,7 @@ RERANKED, MULTILINGUAL, READ = "reranked passage", "multilingual passage", "read
 JUDGED, JUDGED_ENTRY = "judged passage", "judged entry"
 
 # Each of these saves work, and costs under one right answer in a hundred on real bots.
-MOST_JUDGED = 2
+MOST_JUDGED = 3
 HOPELESS = 0.04  # for the best passage; each further one needs that much more
 _SURE_UNJUDGED, _SURE = 0.9, 0.6
 _MOST_RERANKED, _RERANKED_WITHIN = 10, 0.2  # of the best search score; half as much again outside English

@@ -16,6 +16,7 @@ from core.text.spelling import Speller
 from core.text.words import WORD, fold, stem
 
 _EVERYDAY = 4  # on the Zipf scale; such a word means what it says
+_UNCOMMON = 3.5  # a clipped word is rarer still
 _SHORTEST = 4  # letters; fewer begin too many words
 _HALF_THE_LETTERS = 50
 _SAME_SOUND = dict(pair.split(":") for pair in "kh:h dzh:g zh:g j:g ph:f c:k q:k x:ks w:v z:s".split())
@@ -39,7 +40,7 @@ class Vocabulary:
         longer = self._words[start : bisect_left(self._words, f"{root}\uffff", start)]
         if any(stem(one) == root for one in longer):
             return ""
-        if longer and len(root) >= _SHORTEST:
+        if longer and len(root) >= _SHORTEST and zipf(word) < _UNCOMMON:
             return max(longer, key=zipf)
         alike = [] if word.isascii() else [one for form in (word, root) for one in self._by_sound.get(_sound(form), ())]
         nearest = process.extractOne(anyascii(root), alike, scorer=fuzz.ratio, score_cutoff=_HALF_THE_LETTERS)

@@ -23,7 +23,8 @@ class Requests:
             return 1, {}
         if turn.part.is_title or is_continued or (turn.part.fact and not parse.entities):
             return 0, {"for another skill": 1}
-        found = signals(analyse(turn.text, turn.say.language, turn.message.scopes), parse, self._knowledge)
+        mended = self._knowledge.search.vocabulary(turn.message.scopes).mended(turn.text)
+        found = signals(analyse(mended, turn.say.language, turn.message.scopes), parse, self._knowledge)
         return probability(MODEL, found), found
 
 
