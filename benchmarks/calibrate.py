@@ -33,7 +33,8 @@ SEARCHED = [
     *("meaning", "sentence", "title", "coverage", "unknown words", "entry", "entry title", "entry title gap"),
     *("background", "history", "same section", "question length", "passage length"),
 ]
-READER, JUDGE = ["margin", "margin, covered"], ["judge", "yes or no", "settles it"]
+READER = ["read, covered", "read, impersonal", "margin", "margin, covered", "margin, impersonal", "sign, covered"]
+JUDGE = ["judge", "judge, covered", "yes or no", "settles it"]
 SIGNALS = {
     RERANKED: [*SEARCHED, "sent"],
     MULTILINGUAL: [*SEARCHED, "other language"],

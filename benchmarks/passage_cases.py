@@ -18,14 +18,14 @@ from retrieval.passages import cut_passages
 BOTS = Path(__file__).with_name("bots")
 # Cases to sample, and the weight of each. Real bots weigh 1: they are what Askwell is for.
 PUBLIC_SETS = {
-    "tv-manual": (140, 0.5),
-    "product-questions": (150, 0.5),
-    "benefit-rules": (80, 0.5),
-    "help-chats": (70, 0.5),
-    "covid-faq": (116, 0.7),
+    "tv-manual": (140, 0.35),
+    "product-questions": (150, 0.35),
+    "benefit-rules": (80, 0.35),
+    "help-chats": (70, 0.35),
+    "covid-faq": (116, 0.5),
     "squad2": (260, 0.4),
-    "quac": (60, 0.2),
-    "xquad-en": (40, 0.2),
+    "quac": (60, 0.03),
+    "xquad-en": (40, 0.15),
     "xquad-ru": (100, 0.2),
     "xquad-zh": (60, 0.2),
     "xquad-vi": (60, 0.2),

@@ -7,6 +7,8 @@ from math import exp, log
 from core.answers import AnswerType, Question
 from core.models.reader import Reader
 from core.models.t5 import T5
+from core.text import packs
+from core.text.words import words
 from retrieval.excerpts import for_models, window
 from retrieval.hits import Hit
 
@@ -28,8 +30,11 @@ def read(question: Question, hit: Hit, reader: Reader) -> None:
     preface = f"{hit.passage.title}. " * (hit.signals["title coverage"] > 0 or bool(question.thread))
     found = reader.read(_as_written(question.text), re.sub(r"\s", " ", hit.passage.text[start:end]), preface)[:1]
     margin = max(-_WIDEST_MARGIN, min([_WIDEST_MARGIN, *(span.margin for span in found)]))
-    # A "no answer" from the reader means most where the passage has all of the question's words.
-    hit.signals |= {"read": True, "margin": margin, "margin, covered": margin * hit.signals["coverage"]}
+    # "No answer" from the reader means most for an impersonal question whose words the passage has.
+    covered, impersonal = hit.signals["coverage"], packs.listed("requests.personal").isdisjoint(words(question.text))
+    hit.signals |= {"read": True, "read, covered": covered, "read, impersonal": impersonal, "margin": margin}
+    hit.signals |= {"margin, covered": margin * covered, "margin, impersonal": margin * impersonal}
+    hit.signals["sign, covered"] = covered * max(-_WIDEST_MARGIN / 4, min(_WIDEST_MARGIN / 4, margin))
     if found and margin > _TRUSTED_MARGIN:
         hit.answer = (start + found[0].start, start + found[0].end)
         sentence = max(0, bisect([left for left, _ in hit.passage.spans], hit.answer[0]) - 1)
@@ -51,7 +56,8 @@ def judge(question: Question, hit: Hit, model: T5) -> None:
             "no": no,
         }
     else:
-        hit.signals["judge"] = model.log_odds(_HOLDS_THE_ANSWER.format(question=asked, **blanks))
+        odds = model.log_odds(_HOLDS_THE_ANSWER.format(question=asked, **blanks))
+        hit.signals |= {"judge": odds, "judge, covered": odds * hit.signals["coverage"]}
 
 
 def _as_written(text: str) -> str:

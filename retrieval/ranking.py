@@ -17,7 +17,7 @@ JUDGED, JUDGED_ENTRY = "judged passage", "judged entry"
 
 # Each of these saves work, and costs under one right answer in a hundred on real bots.
 MOST_JUDGED = 3
-HOPELESS = 0.04  # for the best passage; each further one needs that much more
+HOPELESS = 0.04
 _SURE_UNJUDGED, _SURE = 0.9, 0.6
 _MOST_RERANKED, _RERANKED_WITHIN = 10, 0.2  # of the best search score; half as much again outside English
 # They turn a stage's scores into each hit's share of them, which tells a clear winner from the first of many.
@@ -32,8 +32,8 @@ class Ranking:
         """Best first. The dear stages see one passage at a time, and only while the turn is in doubt."""
         hits = self.reranked(question, hits)
         examined: list[float] = []
-        for place, hit in enumerate(hits[:MOST_JUDGED], 1):
-            if hit.chance < place * HOPELESS or max(examined, default=0) >= _SURE:
+        for hit in hits[:MOST_JUDGED]:
+            if hit.chance < HOPELESS or max(examined, default=0) >= _SURE:
                 break
             examined.append(self._examined(question, hit))
         for hit in hits[len(examined) :]:  # none may win by escaping the judge

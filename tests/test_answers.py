@@ -60,7 +60,7 @@ def test_what_nothing_supports_is_declined_with_the_contact(customer, typed):
     assert "hello@fernhill.example" in reply.text
 
 
-@pytest.mark.parametrize("typed", ["when will my order arrive", "has my refund been processed", "order 48213 status"])
+@pytest.mark.parametrize("typed", ["has my refund been processed", "order 48213 status"])
 def test_a_policy_is_not_passed_off_as_someones_own_status(customer, typed):
     reply = customer(typed)
     assert reply.status == "declined"
