@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bot.store.schema import Conversation
 from tests.helpers import Person, bot_in
@@ -293,3 +295,14 @@ def test_a_form_that_0_2_0_left_open_goes_on(person):
         session.get_one(Conversation, person.address.conversation_id).state = {"language": "en", "script": script}
     person("the 15th")
     assert [list(form.values()) for form in finished(person)] == [STAY]
+
+
+PIECES = "no,|not|the|12|15th|31|May|feb|2020|2041|to|-|.|/|friday|leaving|3 nights|yes|at|dot|oh|two|del|по|İ|sorry|é"
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(st.sampled_from(PIECES.split("|")), min_size=1, max_size=6).map(" ".join), max_size=4))
+def test_no_reply_breaks_a_form_or_stores_a_period_backwards(bot, texts):
+    person = Person(bot)
+    assert "error" not in [person(text).status for text in ("/stay", *texts)]
+    assert all(form["arrival_date"] <= form["departure_date"] for form in finished(person))

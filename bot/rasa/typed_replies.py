@@ -56,6 +56,6 @@ def _before_other_values(turn: Turn) -> str:
         before = turn.text[: entity.start]
         is_apart = not before or not before.rstrip()[-1:].isalpha() or not turn.text[entity.start].isupper()
         if entity.entity in (EMAIL, PHONE) or (entity.entity in (DATE, TIME) and is_apart):
-            leading_up = packs.pattern("forms.before_a_detail").search(fold(before))
+            leading_up = packs.just_before(packs.pattern("forms.before_a_detail"), fold(before), len(before))
             return before[: leading_up.start() if leading_up else None].strip()
     return turn.text

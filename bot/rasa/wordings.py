@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from bot.rasa.slot_types import takes_any_text
 from bot.rasa.tracker import Tracker
@@ -58,12 +59,13 @@ def meant(text: str, entities: list[Entity]) -> list[Entity]:
     kept = [entity for entity in entities if not is_ruled_out(text, entity.start, entity.end)]
     if packs.pattern("forms.counts_more").search(text):
         kept = [entity for entity in kept if entity.entity != NUMBER]
-    return [one for one in kept if not any(_takes_back(text, one, later) for later in kept)]
+    taken_back = [one for one, later in pairwise(kept) if _takes_back(text, one, later)]
+    return [one for one in kept if one not in taken_back]
 
 
 def is_ruled_out(text: str, start: int, end: int) -> bool:
     before, after = packs.pattern("forms.ruled_out_before"), packs.pattern("forms.ruled_out_after")
-    return bool(before.search(text, 0, start) or after.match(text, end))
+    return bool(packs.just_before(before, text, start) or after.match(text, end))
 
 
 def is_as_before(text: str) -> bool:

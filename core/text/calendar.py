@@ -52,7 +52,7 @@ def written_dates(text: str, *, day_first: bool | None = None, in_chat: bool = F
     if in_chat:  # where 12-15-30 is the end of a telephone number
         numeric = [match for match in numeric if match["mark"] != "-" or len(match["year"]) == 4]
         hour = re.compile(rf"\b(?:{packs.pattern('dates.before_an_hour').pattern})$")
-        numeric += [match for match in _YEARLESS.finditer(text) if not hour.search(text[: match.start()])]
+        numeric += [match for match in _YEARLESS.finditer(text) if not packs.just_before(hour, text, match.start())]
     shown = {says_day_first(match) for match in numeric} - {None}
     order = shown.pop() if len(shown) == 1 and (in_chat or day_first is None) else day_first
     found = [_from_digits(match, order, is_binding=not in_chat and day_first is not None) for match in numeric]

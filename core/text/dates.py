@@ -89,7 +89,8 @@ def days(text: str, today: date, language: str = packs.DEFAULT, *, is_expected: 
         if is_repeat and _joins("repeat").fullmatch(text[kept[-1].end : day.start]):
             day = replace(day, start=kept.pop().start)
         kept.append(day)
-    return _linked([_shifted(day, text) for day in kept], text, today)
+    counts = [match for _, match in spelt("counted_from", text)] if kept else []
+    return _linked([_shifted(day, text, counts) for day in kept], text, today)
 
 
 def length_of_stay(text: str) -> tuple[timedelta, int, int] | None:
@@ -113,11 +114,11 @@ def _linked(found: list[Day], text: str, today: date) -> list[Day]:
     return found
 
 
-def _shifted(day: Day, text: str) -> Day:
+def _shifted(day: Day, text: str, counts: list[re.Match[str]]) -> Day:
     """ "A week on Friday", "the Friday after next"."""
     if later := packs.pattern("dates.a_week_later").match(text, day.end):
         return Day(day.first + timedelta(7), day.start, later.end())
-    for _, match in spelt("counted_from", text):
+    for match in counts:
         length = _DAYS_IN.get(_named("dates.units", match["unit"]) or "")
         if length and match.end() + 1 == day.start:
             return Day(day.first + timedelta(_count(match) * length), match.start(), day.end)
@@ -145,9 +146,8 @@ def _bare_days(text: str, is_expected: bool) -> Iterator[Written]:
 def _day_before(text: str, dated: Written) -> Iterator[Written]:
     """The 12 of "12-15 May"."""
     for language in packs.languages():
-        match = _day_with(language, r"(?<![\w./:])(?P<all>{day})(?:{join})(?:{weekday},? )?{article}$").search(
-            text, 0, dated.start
-        )
+        opening = _day_with(language, r"(?<![\w./:])(?P<all>{day})(?:{join})(?:{weekday},? )?{article}$")
+        match = packs.just_before(opening, text, dated.start)
         if match:
             yield Written(*match.span("all"), day_number(match["day"]))
 

@@ -13,6 +13,7 @@ DEFAULT = "en"  # of a text that shows no other language, and of the messages th
 
 _FOLDER = data.FOLDER / "languages"
 _NOTHING = "(?!)"
+_CUE_CHARACTERS = 80
 
 
 @cache
@@ -74,6 +75,11 @@ def patterns(key: str, language: str | None = None, **blanks: str) -> tuple[re.P
     """Lists of regular expressions, kept apart so that each may name its groups. `$day` is the blank `day`."""
     written = (one for entry in entries(key, language) for one in ([entry] if isinstance(entry, str) else entry))
     return tuple(re.compile(Template(one).safe_substitute(blanks), re.IGNORECASE) for one in written)
+
+
+def just_before(cue: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:
+    """A cue that ends in `$`. Only some words are searched, or a long list would take the square of its length."""
+    return cue.search(text, max(0, position - _CUE_CHARACTERS), position)
 
 
 def any_of(choices: Iterable[str]) -> str:

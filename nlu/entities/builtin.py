@@ -14,6 +14,7 @@ from nlu.entities.times import clocks
 from nlu.parse import Entity, Moment
 
 NUMBER, DATE, TIME, MONEY, EMAIL, PHONE = "number", "date", "time", "amount-of-money", "email", "phone-number"
+_MOST_VALUES = 50  # a message with more is a pasted table, and each would be held against all the others
 
 
 def builtin_kind(name: str) -> str | None:
@@ -47,7 +48,7 @@ def builtin_entities(
         *numbers_to_call,
         *(Entity(NUMBER, value, *span) for value, span in numbers(folded, language)),
     ):
-        if not any(map(entity.overlaps, found)):
+        if len(found) < _MOST_VALUES and not any(map(entity.overlaps, found)):
             found.append(entity)
     moments = [entity for entity in found if entity.entity in (DATE, TIME)]
     if duckling_times and moments:

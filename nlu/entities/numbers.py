@@ -16,7 +16,7 @@ _WORD = rf"{packs.any_of(ALL_NUMBER_WORDS)}\b"
 _SCALE = rf"{packs.any_of(scale.pattern for scale in _SCALES.values())}\b"
 _AMOUNT = (
     rf"(?:(?:{DIGITS})(?: ?{_SCALE})?|(?:{_WORD}|(?:(?:{packs.pattern('numerals.article').pattern}) )?(?=\w\w){_SCALE})"
-    rf"(?:[ -](?:{_WORD}|{_SCALE})|(?:{packs.pattern('numerals.joins').pattern}){_WORD})*)"
+    rf"(?:[ -](?:{_WORD}|{_SCALE})|(?:{packs.pattern('numerals.joins').pattern}){_WORD}){{0,12}})"
 )
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
 _MONEY = re.compile(
@@ -38,7 +38,7 @@ def sums(text: str) -> Iterator[tuple[Money, Span]]:
 def numbers(text: str, language: str) -> Iterator[tuple[float, Span]]:
     foreign = packs.listed("numerals.lookalikes") - packs.listed("numerals.lookalikes", language)
     for match in _NUMBER.finditer(text):
-        counts = not packs.pattern("numerals.not_a_count").search(text, 0, match.end())
+        counts = not packs.just_before(packs.pattern("numerals.not_a_count"), text, match.end())
         if counts and len(match[0]) < _LONGEST_NUMBER and foreign.isdisjoint(match[0].split()):
             yield _value(match[0].lstrip("-")) * (-1 if match[0][0] == "-" else 1), match.span()
 
