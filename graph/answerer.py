@@ -9,7 +9,7 @@ from core import limits
 from core.answers import AnswerType, Ask, Candidate, Question, Source, Step
 from core.text.words import fold
 from graph import followups
-from graph.confidence import Judge, decided, is_loose, is_sound
+from graph.confidence import Judge, decided, is_complete, is_loose, is_sound
 from graph.explaining import Say, explained
 from graph.graph import Graph, Graphs
 from graph.interpretation import Interpretation
@@ -82,6 +82,8 @@ def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, sa
     is_computed = (
         bool(query.extreme) or query.aggregate not in ("", "exists") or any(one.is_comparison for one in query.filters)
     )
+    # "How many points do I get" may only look like a count, and then one row is the answer.
+    is_computed &= query.aggregate != "count" or is_complete(best) or sureness >= _LIKELY
     is_unknown = (
         result.unknown
         or (denied and _rests_on_a_gap(query, denied))
