@@ -4,7 +4,7 @@ import argparse
 import re
 import shelve
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -35,6 +35,8 @@ MIXED = sorted(Path(__file__).resolve().with_name("mixed").iterdir())
 ENGLISH = Catalogue(own_messages())
 # How much one case counts. Realistic bots come first; Wikipedia's tables are asked about in words that they lack.
 PUBLIC_SETS = {"geoquery": 0.5, "webquestions-countries": 0.5, "wikitablequestions": 0.35}
+# Against a refusal, after which the row may still be found as a passage.
+COST_OF_A_WRONG_ANSWER = 1.8
 # What each signal is worth before any data. Fitting stays near these, so rare signals keep a sensible weight.
 PRIOR = """
 placed 1, guessed -1.6, title_unsaid -.5, inexact -2, surer_elsewhere -1, absent -.5, many_cells -.1, hop -.3,
@@ -54,7 +56,7 @@ overdetermined -.8, counts_one_row -1, as_unit .5, denial_gap -.5, rows_renamed 
 yes_no_unasked -.2, most_of_dates -1, by_meaning -.8, far_meaning -3, part_beside_whole -.5, better_suited -.8,
 reversed -2, sibling_ignored -2, remark -.2, left_to_remark .5, asks_if_any .5, implausible -1, unplaced_beside_part 0,
 value_elsewhere -.8, in_stock -.2, half_answered -.5, vacuous -1, during -.6, no_such_start .8,
-preposition 1, in_prose -.3, implied_difference 1
+preposition 1, in_prose -.3, describes_the_rows -1.5, implied_difference 1
 """
 PRIORS = {name: float(value) for name, value in re.findall(r"(\w+) (-?[\d.]+)", PRIOR)}
 
@@ -65,9 +67,12 @@ class Case:
     weight: float
     labels: dict
     readings: list
+    known: dict = field(default_factory=dict)  # by result, since each fit asks again
 
     def is_right(self, reading):
-        return is_right(short_answer(reading.query, reading.result), self.labels)
+        if id(reading.result) not in self.known:
+            self.known[id(reading.result)] = is_right(short_answer(reading.query, reading.result), self.labels)
+        return self.known[id(reading.result)]
 
 
 def canonical(items):
@@ -128,7 +133,10 @@ def fit_doubts(examples):
     names = sorted({name for _, _, signals in examples for name in signals})
     table = np.array([[1, *(signals.get(name, 0) for name in names)] for _, _, signals in examples], float)
     labels = np.array([case.is_right(reading) for case, reading, _ in examples])
-    shares, prior = np.array([case.weight for case, _, _ in examples]), np.array([3, *[-1] * len(names)])
+    shares, prior = (
+        np.array([case.weight for case, _, _ in examples]) * np.where(labels, 1, COST_OF_A_WRONG_ANSWER),
+        np.array([3, *[-1] * len(names)]),
+    )
 
     def loss(weights):
         odds = table @ weights
@@ -156,7 +164,7 @@ def reranked(case):
 def fit(cases, judge):
     """Put weights fitted on these cases into use."""
     calibration.weights(RANKING).update(fit_ranking(cases))
-    read = [reranked(case) for case in cases if case.readings and "blank" not in case.readings[0].signals]
+    read = [case for case in map(reranked, cases) if case.readings and "blank" not in case.readings[0].signals]
     complete = [(case, case.readings[0]) for case in read if is_complete(case.readings[0])]
     calibration.weights(ALONE).update(
         fit_doubts([(case, best, doubts(best, case.readings)) for case, best in complete])
@@ -193,7 +201,14 @@ def remembering(models, verdicts):
             verdicts[prompt] = models.judge.log_odds(prompt)
         return verdicts[prompt]
 
-    return judging_with(log_odds, ENGLISH)
+    judge, judged = judging_with(log_odds, ENGLISH), {}
+
+    def once(reading):
+        if id(reading.result) not in judged:
+            judged[id(reading.result)] = reading.result, judge(reading)
+        return judged[id(reading.result)][1]
+
+    return once
 
 
 def main(data, verdicts):

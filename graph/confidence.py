@@ -15,7 +15,7 @@ _NEEDS_NO_JUDGE, _LIKELY, _WORTH_JUDGING = 0.95, 0.5, 0.4
 _MOST_JUDGED, _FURTHEST_BEHIND = 2, 1.2
 # With any of these, the query answers some other question, however likely it looks.
 _DISQUALIFYING = {*"value_ignored number_ignored operation_ignored echo wrong_type implausible reversed".split()}
-_DISQUALIFYING |= {"amount_unanswered", "sibling_ignored", "half_answered"}
+_DISQUALIFYING |= {"amount_unanswered", "sibling_ignored", "half_answered", "restriction_ignored"}
 _LOOSE_WORDS = {*"padding inexact by_meaning verb_unplaced column_ignored rows_renamed not_as_asked".split()}
 _LOOSE_WORDS |= {"whole_row", "bare_yes_no", "unnamed_measure", "year_ignored"}
 _A_SYNONYM = 0.15
@@ -25,7 +25,7 @@ _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabell
     yes_no_listed whole_row repeated total_ignored column_ignored verb_unplaced unconditional nested
     nested_inside empty denied several several_figures counted_one tied padding rows_renamed year_ignored
     not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates unplaced by_meaning
-    far_meaning better_suited remark unplaced_beside_part value_elsewhere in_prose""".split()
+    far_meaning better_suited remark unplaced_beside_part value_elsewhere in_prose constant_output hop""".split()
 
 
 def decided(readings: Sequence[Interpretation], judge: Judge) -> tuple[Interpretation, float]:

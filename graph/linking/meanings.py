@@ -60,7 +60,7 @@ class Meanings:
             is_near = (
                 cosines[n] > cosines[found[column][0]] - _AS_NEAR if column in found else len(found) < _MOST_COLUMNS
             )
-            if is_near and said <= set(keys(column.cells.texts[text])):
+            if is_near and said < set(keys(column.cells.texts[text])):
                 found.setdefault(column, []).append(n)
         return {
             column: (tuple(column.cells.term(self._cells[n][1]) for n in near), float(sureness[near[0]]))

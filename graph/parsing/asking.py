@@ -81,6 +81,7 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
             0.8 * bool(ASKED_FOR[asks].search(title_of(column.name))),
             draft.linked.names.by_meaning(asks).get(column, 0),
         )
+        nearness *= 0.5 if len(column.shown) == 1 < len(column.cells) else 1  # what is true of every row tells little
         return nearness + 0.15 * (column.domain is not column) * (asks == "place") if nearness > 0.35 else 0
     return 0
 

@@ -165,6 +165,7 @@ def with_property(draft: Draft) -> Iterator[Draft]:
             is_had = naming.start > 0 and draft.linked.tokens[naming.start - 1].is_a("having")
             is_stock = column is column.table.stock and draft.linked.tokens[naming.end - 1].is_a("in_stock")
             is_stock &= naming.start > 1 or draft.linked.tokens[0].is_a("asks_if_any")  # "seats left" asks how many
+            is_stock &= not draft.cues("sum")
             is_sparse = is_stock or bool(attribute.via) or column.cells.has_gaps or 0 in column.shown
             is_flag = column.kind == "yes/no"
             if (is_flag and naming.strength > 0.6 and not draft.linked.tokens[naming.start].is_a("free_of")) or (

@@ -6,6 +6,7 @@ from core.answers import AnswerType
 from core.text.packs import pattern
 from graph.linking.dimensions import siblings
 from graph.linking.names import SURE, title_of
+from graph.linking.tokens import VERB
 from graph.parsing.aggregates import aggregates, with_group, without_column
 from graph.parsing.asking import ASKED_FOR, asking_word, head, is_the_tables_verb, is_wrong_type, names_one, suits
 from graph.parsing.draft import Draft, Naming
@@ -74,6 +75,7 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
                 guessed_output=1 - naming.strength,
                 range_echo=is_a_state and not asks,
                 half_answered=not inner and _is_inside_a_question(draft, naming, attribute),
+                describes_the_rows=_describes_the_rows(draft, naming),
                 reversed=_is_reversed(draft, naming, attribute),
             )
             yield _with_siblings(named)
@@ -107,6 +109,13 @@ def _with_siblings(draft: Draft) -> Draft:
     return draft.asking(
         outputs=tuple(Attribute(one, output.via) for one in siblings(output.column) if is_as_named(one))
     )
+
+
+def _describes_the_rows(draft: Draft, naming: Naming) -> bool:
+    """ "Rated films" asks for films, and not for their rating."""
+    following = draft.linked.affinity[naming.end : naming.end + 1]
+    is_a_participle = draft.linked.tokens[naming.end - 1].weight == VERB
+    return is_a_participle and any(found.get(draft.query.table.key, 0) >= SURE for found in following)
 
 
 def _is_inside_a_question(draft: Draft, naming: Naming, output: Attribute) -> bool:

@@ -7,7 +7,7 @@ from core.text.packs import pattern
 from graph.linking.dimensions import siblings
 from graph.linking.names import POSSIBLE, SURE, title_of
 from graph.linking.tokens import LIGHT, keys
-from graph.parsing.asking import head
+from graph.parsing.asking import head, is_the_tables_verb, names_one
 from graph.parsing.draft import Draft
 from graph.tables import Attribute
 
@@ -54,6 +54,7 @@ def settled(draft: Draft) -> Draft:
             name, amount = "left_to_remark", 1
         signals["unplaced"] += name == "value_elsewhere"
         signals["unplaced_beside_part"] += name == "unplaced" and _is_beside_a_part(draft, n)
+        signals["restriction_ignored"] += name == "unplaced" and _restricts_the_rows(draft, n)
         is_repeated = name == "absorbed" and linked.tokens[n].stem in taken
         signals["repeated" if is_repeated else name] += amount  # type: ignore[assignment]
         signals["guessed"] += (1 - amount) * (name == "absorbed") * (amount > 0)  # type: ignore[assignment]
@@ -110,7 +111,8 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
             one.column in holding or one.column.domain in holding for one in draft.query.table.attributes
         )
         return "value_ignored" if is_within_reach else "value_elsewhere", 1
-    if _is_in_its_cell(draft, n):
+    is_of_this_table = any(linked.affinity[n].get(column, 0) >= SURE for column in draft.query.table.columns)
+    if _is_in_its_cell(draft, n) or (is_of_this_table and is_the_tables_verb(draft, n)):
         return "absorbed", 1
     if max(linked.affinity[n].values(), default=0) >= SURE:
         others = (one for used in draft.query.attributes for one in siblings(used.column))
@@ -136,6 +138,13 @@ def _leftover(draft: Draft, n: int, nearness: float, table_words: set[str]) -> t
         return "rows_renamed", 1 - nearness
     is_verb = token.weight < 1 or (n == draft.end - 1 and any(other.is_a("did") for other in before))
     return "verb_unplaced" if is_verb else "unplaced", 1 - nearness
+
+
+def _restricts_the_rows(draft: Draft, n: int) -> bool:
+    """As in "horror films". A list of all the films would look like an answer, to the judge too."""
+    query, following = draft.query, draft.linked.affinity[n + 1 : min(n + 2, draft.end)]
+    is_of_many = not names_one(query) and query.aggregate != "exists"
+    return is_of_many and any(found.get(query.table.key, 0) >= SURE for found in following)
 
 
 def _is_beside_a_part(draft: Draft, n: int) -> bool:
