@@ -48,7 +48,10 @@ def quote(hit: Hit) -> Span:
 def shown(hit: Hit, question: Question) -> str:
     """A fact that the reader marked, in its sentence; else the passage. What forbids, limits or excepts stays in."""
     passage, text = hit.passage, hit.passage.text
-    if not hit.answer or question.expects in _EXPLAINED or passage.sentences[hit.best].endswith(":"):
+    if passage.is_row:
+        return text.replace("; ", "\n")
+    is_a_lead_in = passage.sentences[hit.best].endswith(":")
+    if not hit.answer or hit.signals["margin"] < 0 or question.expects in _EXPLAINED or is_a_lead_in:
         return _under_its_lead_in(hit, 0, len(text))
     start, end = passage.spans[hit.best][0], min(right for _, right in passage.spans if right >= hit.answer[1])
     if hit.best and packs.pattern("wording.leans_back").match(text, start):
@@ -57,6 +60,11 @@ def shown(hit: Hit, question: Question) -> str:
         if is_negated(sentence) or packs.pattern("wording.forbids").search(sentence):
             start, end = min(start, left), max(end, right)
     return _under_its_lead_in(hit, start, end)
+
+
+def is_listed(text: str, position: int) -> bool:
+    """Whether it is on one of several lines that stand together, as items and rows do."""
+    return "\n" in text[: position + 1].rpartition("\n\n")[2] + text[position:].partition("\n\n")[0]
 
 
 def _under_its_lead_in(hit: Hit, start: int, end: int) -> str:

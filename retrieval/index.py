@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 _CHECKED_AT_START = 20 * MEGABYTE  # in a larger index, damage is found by whatever reads it
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
-_VERSION = 8
+_VERSION = 9
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 {sheet_store.SCHEMA}

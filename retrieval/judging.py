@@ -9,7 +9,7 @@ from core.models.reader import Reader
 from core.models.t5 import T5
 from core.text import packs
 from core.text.words import words
-from retrieval.excerpts import for_models, window
+from retrieval.excerpts import for_models, is_listed, window
 from retrieval.hits import Hit
 
 _HOLDS_THE_ANSWER = (
@@ -35,9 +35,13 @@ def read(question: Question, hit: Hit, reader: Reader) -> None:
     hit.signals |= {"read": True, "read, covered": covered, "read, impersonal": impersonal, "margin": margin}
     hit.signals |= {"margin, covered": margin * covered, "margin, impersonal": margin * impersonal}
     hit.signals["sign, covered"] = covered * max(-_WIDEST_MARGIN / 4, min(_WIDEST_MARGIN / 4, margin))
-    if found and margin > _TRUSTED_MARGIN:
-        hit.answer = (start + found[0].start, start + found[0].end)
-        sentence = max(0, bisect([left for left, _ in hit.passage.spans], hit.answer[0]) - 1)
+    if not found or margin <= _TRUSTED_MARGIN:
+        return
+    answer = (start + found[0].start, start + found[0].end)
+    sentence = max(0, bisect([left for left, _ in hit.passage.spans], answer[0]) - 1)
+    # In a list the reader often slips a line, so there it must agree with the search.
+    if sentence == hit.best or not is_listed(hit.passage.text, answer[0]):
+        hit.answer = answer
         hit.sentence_scores[sentence] = hit.sentence_scores.max() + 1
 
 

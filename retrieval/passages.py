@@ -1,5 +1,6 @@
 """Cutting a file's blocks into passages along its own structure."""
 
+import calendar
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ _ANSWER_LABEL = re.compile(r"(?:^|\s)(?:A|Answer|О|Ответ)\s?:\s*")
 _NUMBER_LABEL = re.compile(r"^\d+[.)]\s+")
 _FIGURE, _CAPTION_WORDS = re.compile(r"\W?\d(?!\d*[.)](?: |$))"), 5
 _LINK = re.compile(r" \((?:https?://|mailto:)\S+\)")
+DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?)?(?!\d)")
 _STEP = re.compile(r"(?:(?:step|шаг)\s*\d|\d{1,2}[.)]\s)", re.IGNORECASE)
 
 
@@ -82,11 +84,19 @@ def cut_passages(blocks: Sequence[Block], file: str = "") -> Iterator[Passage]:
     if opening := _opening_heading(body):
         body = [replace(opening, level=-1), *body[1:]]
     body = list(_with_captions_as_items(body))
-    title = declared or ("" if opening else re.sub(r"[-_\s]+", " ", PurePosixPath(file).stem))
+    title = declared or ("" if opening else re.sub(r"[-_\s]+", " ", DATE.sub("", PurePosixPath(file).stem)).strip())
+    # The date in a file's name is often all that tells it from last year's.
+    dated = "" if (date := _date_in(file)).split(" ")[-1] in f"{title} {opening and opening.text}" else f" ({date})"
     for passage in _passages(list(_sections(body))):
         if opening and passage.place.unit == "heading":  # the document's title locates nothing in it
             passage = replace(passage, place=Place("heading", passage.place.value.removeprefix(f"{opening.text} › ")))
-        yield replace(passage, headings=tuple(dict.fromkeys(filter(None, (title, *passage.headings)))))
+        first, *others = dict.fromkeys(filter(None, (title, *passage.headings))) or [""]
+        yield replace(passage, headings=tuple(filter(None, (first + dated, *others))))
+
+
+def _date_in(file: str) -> str:
+    year, month, day = found.groups() if (found := DATE.search(PurePosixPath(file).name)) else ("", "", "")
+    return " ".join(filter(None, [day and day.lstrip("0"), month and calendar.month_name[int(month)], year]))
 
 
 def _with_captions_as_items(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -1,23 +1,26 @@
 """Passages that say the same thing of different years, places or plans, and which of them a question means."""
 
-import re
 from collections.abc import Sequence
 
 from core.answers import Question
 from core.text import packs
 from core.text.words import stems
 from retrieval.hits import Hit
+from retrieval.passages import DATE
 
 _PARALLEL = 0.55  # the cosine between two sentences that differ only in their subject and its figures
 _MOST_COMPARED = 20
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def meant(question: Question, hits: Sequence[Hit]) -> list[Hit]:
     """Without those that are about another year, or about a place or plan other than the one that the user names."""
     said, hits = f"{question.background} {question.text}", hits[:_MOST_COMPARED]
-    if years := set(_YEAR.findall(said)):
-        hits = [hit for hit in hits if not _years(hit) or years & {*_years(hit), *_YEAR.findall(hit.passage.text)}]
+    if years := _years(said):
+        hits = [
+            hit
+            for hit in hits
+            if not _dates(hit) or years & _years(f"{hit.entry.file} {hit.passage.label} {hit.passage.text}")
+        ]
     if question.near and packs.pattern("followups.other_one").search(question.text):
         hits = [hit for hit in hits if not hit.is_in_section_of(question.near)]
     # What the message names counts before the profile, and that before the conversation.
@@ -46,19 +49,27 @@ def _supersedes(hit: Hit, other: Hit, namings: list[set[str]]) -> bool:
     if not are_parallel(hit, other):
         return False
     ours, theirs = _name(hit) - _name(other), _name(other) - _name(hit)
+    is_a_version = bool(_dates(hit) and _dates(other)) and _undated(hit) == _undated(other)
     for named in namings if ours and theirs else ():
         if theirs & named:
             return False
-        if ours <= named:
-            return ours.isdisjoint(other.passage.stems)
-    is_same_document = _YEAR.sub("", hit.entry.file) == _YEAR.sub("", other.entry.file)
-    is_same_document |= not any(map(str.isalpha, "".join(ours | theirs)))
-    return is_same_document and max(_years(hit), default="") > max(_years(other), default="9999")
+        if ours & named if is_a_version else ours <= named:  # "March" is enough of a date
+            return ours.isdisjoint(other.passage.stems) or is_a_version
+    return is_a_version and max(_dates(hit)) > max(_dates(other))
+
+
+def _years(text: str) -> set[str]:
+    return {year for year, _, _ in DATE.findall(text)}
 
 
 def _name(hit: Hit) -> set[str]:
     return set(stems(" ".join(hit.passage.headings)))
 
 
-def _years(hit: Hit) -> list[str]:
-    return _YEAR.findall(" ".join([hit.entry.file, *hit.passage.headings[:1]]))
+def _dates(hit: Hit) -> list[tuple[str, ...]]:
+    """Each a year, and a month and day where they are given."""
+    return DATE.findall(" ".join([hit.entry.file, *hit.passage.headings[:1]]))
+
+
+def _undated(hit: Hit) -> str:
+    return DATE.sub("", hit.entry.file)

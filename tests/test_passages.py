@@ -21,12 +21,17 @@ def heading(text, level=1):
         ([Block("title", "Gym guide"), heading("Sauna", 2), TEXT], ("Gym guide", "Sauna")),
         ([Block("title", "Sauna"), heading("Sauna"), TEXT], ("Sauna",)),
         ([heading("Gym guide"), heading("Sauna"), TEXT], ("Gym guide", "Sauna")),
-        ([heading("Sauna"), TEXT, heading("Pool"), TEXT], ("house rules 2026", "Sauna")),
-        ([TEXT], ("house rules 2026",)),
+        ([heading("Sauna"), TEXT, heading("Pool"), TEXT], ("house rules (2026)", "Sauna")),
+        ([TEXT], ("house rules (2026)",)),
     ],
 )
 def test_the_title_is_declared_or_the_first_heading_or_the_files_name(blocks, headings):
     assert next(cut_passages(blocks, "docs/house-rules_2026.md")).headings == headings
+
+
+def test_a_date_in_the_files_name_joins_its_title():
+    [found] = cut_passages([heading("Minutes"), TEXT], "minutes-2031-03-04.md")
+    assert found.headings == ("Minutes (4 March 2031)",)
 
 
 def test_each_piece_of_a_long_list_repeats_its_lead_in():

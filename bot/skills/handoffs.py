@@ -30,7 +30,9 @@ class Handoffs:
         elif turn.parse.confidence < 1:  # the operator's own examples are theirs
             yield Proposal("person", partial(self._put_through, turn), needs.human)
             if not state.script.form:  # a form may well ask what happened
-                yield Proposal("urgent", partial(self._help_at_once, turn), needs.urgent)
+                # No answer from the files stands in for a person here, however sure it is.
+                priority = Priority.FOCUS if needs.builtin is Builtin.URGENT else Priority.ORDINARY
+                yield Proposal("urgent", partial(self._help_at_once, turn), needs.urgent, priority)
 
     def _put_through(self, turn: Turn) -> Reply:
         if not self._is_possible(turn):

@@ -14,7 +14,7 @@ from bot.turn.beginning import begin, recall_replied_message
 from bot.turn.ending import Post, describe, store
 from bot.turn.exchange import Message, Reply
 from bot.turn.intake import Intake
-from bot.turn.proposals import Choice, Proposal, choose
+from bot.turn.proposals import Choice, Priority, Proposal, choose
 from bot.turn.speech import Speech
 from bot.turn.turn import Turn, Utterance, joined
 from bot.turn.understanding import Understanding
@@ -126,6 +126,8 @@ class Assistant:
             turn.choice = choice = choose(offers, self._min_confidence)
             assert choice.winner, "the last skill always offers a refusal"
             _trace(turn, choice)
+            if part.is_optional and choice.winner.priority < Priority.ORDINARY:
+                continue
             replies.append(choice.winner.act())
             self._script.overhear(turn)
         turn.part = whole

@@ -29,6 +29,7 @@ class Utterance:
     fact: Fact | None = None  # what the user says about themselves
     needs: Needs = field(default_factory=Needs)
     is_title: bool = False  # it is a heading or an FAQ question, word for word
+    is_optional: bool = False  # it gets an answer or nothing, since another part has the reply to it
     correction: int | None = None  # the operator's, which settled its intent
 
 

@@ -43,6 +43,8 @@ class Understanding:
         """Facts come first, since a question may lean on them, and a request last, since its form asks something."""
         if whole.builtin or whole.is_title or turn.command is not None or turn.state.script.form or turn.files:
             return [whole]
+        if whole.needs.builtin is Builtin.URGENT and is_question(whole.text):  # the files may have first aid for it
+            return [whole, Utterance(whole.text, is_optional=True)]
         if (fact := stated_fact(whole.text)) and fact.rest:
             rest = self._understood(turn, fact.rest)
             if not rest.parse.intent:  # a form may want the fact for a slot
