@@ -17,6 +17,7 @@ from core.models.registry import Models
 from core.text import packs
 from nlu.builtin import Builtin
 from nlu.kernel import WordOverlap, kernel, solved
+from nlu.parse import LIKELY
 
 NEEDS = ("human", "urgent", "own_case")
 _KINDS = (*NEEDS, "ordinary")
@@ -32,8 +33,7 @@ class Needs:
 
     @property
     def builtin(self) -> Builtin | None:
-        """The one that is more likely than not."""
-        return Builtin.URGENT if self.urgent >= 0.5 else Builtin.HUMAN if self.human >= 0.5 else None
+        return Builtin.URGENT if self.urgent >= LIKELY else Builtin.HUMAN if self.human >= LIKELY else None
 
 
 class Examples:

@@ -5,6 +5,8 @@ from typing import Any, Protocol
 
 from core.text.dates import Day
 
+LIKELY = 0.5  # a fitted chance from which an intent or a need counts: more likely than not
+
 
 @dataclass(frozen=True)
 class Money:

@@ -13,13 +13,12 @@ from nlu.builtin import Builtin, builtin_intent
 from nlu.entities.builtin import DATE, EMAIL, PHONE, TIME, builtin_entities, builtin_kind
 from nlu.entities.listed import ListedEntities
 from nlu.intents import is_english
-from nlu.parse import Entity, Parse, Parser
+from nlu.parse import LIKELY, Entity, Parse, Parser
 from nlu.question import asks_openly, is_refusal
 from nlu.rasa.payload import read_payload
 from nlu.rasa.project import RASA_INTENTS, Project
 from nlu.trained import Trained, load_or_train
 
-_ACCEPTED = 0.5  # more likely than not
 _SURE_ENTITY = 0.85  # a tagger finds something in any bare reply, so with no intent to back it, it must be sure
 _BARE_REPLY = 3  # words, as in "to New York"
 _RANKED = 10  # as many as Rasa lists
@@ -58,11 +57,11 @@ class LocalParser:
         # To an English model all Russian looks alike.
         is_legible = confidence == 1 or not self._is_english or language_of(text) in ("en", None)
         is_refused = is_refusal(text) and intent not in trained.refusals  # "don't call me"
-        accepted = intent if confidence >= _ACCEPTED and is_legible and not is_refused else None
+        accepted = intent if confidence >= LIKELY and is_legible and not is_refused else None
         names = [name for name, _ in ranking]
         if confidence < 1 and (builtin := builtin_intent(text)):
             theirs = [name for name in names if name in trained.stand_ins.get(builtin, ())]
-            accepted, confidence = _beside_builtin(builtin, text, accepted, theirs), max(confidence, _ACCEPTED)
+            accepted, confidence = _beside_builtin(builtin, text, accepted, theirs), max(confidence, LIKELY)
         # A bare reply to a form has no clear intent, so the likeliest few may lend their taggers.
         least_chance = 0 if accepted or len(words(text)) > _BARE_REPLY else _SURE_ENTITY
         lenders = [accepted] if accepted else names[:2]

@@ -30,6 +30,17 @@ def test_speech_fills_a_form(customer):
     assert "Mary Smith" in customer(media=voice("My name is Mary Smith.")).slots.values()
 
 
+def test_a_spoken_number_and_address_fill_their_slots(tmp_path):
+    domain = "intents: [callback]\nforms:\n  callback_form: {required_slots: [phone, email]}"
+    person = Person(bot_in(tmp_path, {"domain.yml": domain}))
+    person("/callback")
+    person(media=voice("My number is five five five, two one three, four six eight seven."))
+    assert person(media=voice("orders at example dot com")).slots == {
+        "phone": "5552134687",
+        "email": "orders@example.com",
+    }
+
+
 @pytest.mark.parametrize("container,codec", [("mp3", "libmp3lame"), ("mp4", "aac"), ("flac", "flac")])
 def test_other_formats(container, codec):
     samples = decode_audio(spoken(SERVICE), 60)
