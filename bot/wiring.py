@@ -144,7 +144,8 @@ def build_bot(
     if project.domain.custom_actions and not action_url:
         project.notices.append("The domain has custom actions, but no action server is set, so they will fail.")
     form = OpenForm(project, partial(read_slots, trial) if trial else None)
-    script = ScriptSkill(project, ActionServer(action_url), Requests(knowledge, least), replies, form)
+    requests = Requests(knowledge, least)
+    script = ScriptSkill(project, ActionServer(action_url), requests, replies, form)
     operator_chat = OperatorChat(settings, say)
     handoffs, questions = Handoffs(operator_chat, settings.contact), Questions(answerers, composer, replies)
     photo_help = PhotoHelp(trial, models.multilingual, may_see=settings.llm_photos) if trial else None
@@ -164,7 +165,7 @@ def build_bot(
     intake = Intake(files, models.recogniser, partial(own_names, knowledge.index, f"{settings.name} {listed}"))
     corrected_intents = CorrectedIntents(corrections, set(project.intents))
     understanding = Understanding(
-        parser, NeedRecogniser(models), corrected_intents, knowledge.has_title, has_script=script.exists
+        parser, NeedRecogniser(models), corrected_intents, knowledge.has_title, requests, has_script=script.exists
     )
     speech = Speech(models.speakers)
     assistant = Assistant(

@@ -13,7 +13,7 @@ from core.answers import Candidate, Question, Source, Step
 from core.scope import EVERYONE
 from generation.composer import Composer
 from nlu.facts import with_facts
-from nlu.followups.subject import unsaid
+from nlu.followups.subject import has_pronoun, unsaid
 from nlu.splitting import is_unfinished
 
 NEAR = 0.1  # the chance, of the passages shown together, from which they are worth a user's reading
@@ -90,7 +90,8 @@ def _remember(turn: Turn, question: Question, source: Source | None) -> str:
     state, last = turn.state, turn.state.last_source
     is_new_file = bool(source and last and last.file != source.file)
     is_new_section = is_new_file or bool(source and last and last.title != source.title)
-    state.context = state.context.after(turn.text, turn.now.timestamp(), is_new_subject=is_new_file)
+    is_new_subject = is_new_file and not has_pronoun(turn.text)
+    state.context = state.context.after(turn.text, turn.now.timestamp(), is_new_subject=is_new_subject)
     state.awaiting_fact, state.photo_in_focus = None, state.photo_in_focus and not source
     turn.trace |= {"question": turn.text, "expects": question.expects, "focus": question.focus}
     carried = "" if is_new_section else unsaid(turn.text, question.thread)

@@ -50,7 +50,7 @@ class ScriptSkill:
     def propose(self, turn: Turn) -> Iterator[Proposal[Reply]]:
         if not self.exists:
             return
-        script, (chance, evidence) = turn.state.script, self._requests.weigh(turn)
+        script, (chance, evidence) = turn.state.script, self._requests.weigh(turn, turn.part)
         intent = self._intent(turn, is_meant=chance >= self._requests.least)
 
         def offer(play: Callable[[ScriptRun], Reply], priority: Priority, chance: float = 1) -> Proposal[Reply]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from bot.skills.corrected import CorrectedIntents
+from bot.skills.requests import Requests
+from bot.turn.proposals import SURE
 from bot.turn.turn import Turn, Utterance
 from nlu.builtin import Builtin, after_courtesies, builtin_intent
 from nlu.facts import stated_fact
@@ -23,11 +25,12 @@ class Understanding:
         needs: NeedRecogniser,
         corrected: CorrectedIntents,
         is_title: Callable[[str, frozenset[str]], bool],
+        requests: Requests,
         *,
         has_script: bool,
     ) -> None:
         self._parser, self._needs, self._corrected = parser, needs, corrected
-        self._is_title, self._has_script = is_title, has_script
+        self._is_title, self._requests, self._has_script = is_title, requests, has_script
 
     def whole(self, turn: Turn) -> Utterance:
         text = turn.text
@@ -43,7 +46,7 @@ class Understanding:
         """Facts come first, since a question may lean on them, and a request last, since its form asks something."""
         if whole.builtin or whole.is_title or turn.command is not None or turn.state.script.form or turn.files:
             return [whole]
-        if whole.needs.builtin is Builtin.URGENT and is_question(whole.text):  # the files may have first aid for it
+        if whole.needs.builtin is Builtin.URGENT:  # the files may have first aid for it
             return [whole, Utterance(whole.text, is_optional=True)]
         if (fact := stated_fact(whole.text)) and fact.rest:
             rest = self._understood(turn, fact.rest)
@@ -63,7 +66,8 @@ class Understanding:
                 key=lambda part: (bool(part.parse.intent), part.parse.likeness),
             )
             is_clearer = not whole.parse.intent or request.parse.likeness > whole.parse.likeness
-            if request.parse.intent and is_clearer and is_question(question.text) and not question.builtin:
+            is_pair = request.parse.intent and is_clearer and is_question(question.text) and not question.builtin
+            if is_pair and self._requests.weigh(turn, request)[0] >= SURE:
                 return [question, request]
         return []
 

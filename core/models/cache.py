@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 import data
 from core.errors import AskwellError
 
-Task = Literal["embed", "read", "rank", "tag", "look", "hear", "write", "speak"]
+Task = Literal["embed", "read", "rank", "compare", "tag", "look", "hear", "write", "speak"]
 
 _CONVERSION = 1  # raise it when a converter's output changes
 

@@ -10,7 +10,7 @@ from core.models.network import Network
 
 
 class Entailment(Network):
-    task = "rank"
+    task = "compare"
     max_tokens = 160
 
     def log_chances(self, premise: str, hypothesis: str) -> dict[str, float]:

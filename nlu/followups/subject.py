@@ -17,7 +17,7 @@ def unsaid(text: str, thread: Sequence[str]) -> str:
 
 
 def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, float]]]:
-    own, points_back = set(stems(text)), _has_pronoun(text)
+    own, points_back = set(stems(text)), has_pronoun(text)
     about_text = {
         "has a pronoun": points_back,
         "has a name": any(word.istitle() and len(word) > 1 for word in WORD.findall(text)[1:]),
@@ -26,7 +26,7 @@ def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, fl
     }
     found, said = {}, [set(stems(question)) for question in thread]
     for number, question in enumerate(thread):
-        since = log1p(sum(not _has_pronoun(later) for later in thread[number + 1 :]))
+        since = log1p(sum(not has_pronoun(later) for later in thread[number + 1 :]))
         typed = WORD.findall(question)
         for place, word in enumerate(typed):
             if content_words(word) and (root := stem(fold(word))) not in own:
@@ -36,7 +36,7 @@ def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, fl
                     "capital": place > 0 and word[0].isupper(),
                     "repeats": log(sum(root in one for one in said)),
                     "ends its question": all(map(content_words, typed[place:])),
-                    "beside a pronoun": _has_pronoun(question),
+                    "beside a pronoun": has_pronoun(question),
                     "subjects since": since,
                     "subjects since, for a pronoun": since * points_back,
                 }
@@ -44,5 +44,5 @@ def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, fl
     return list(found.values())
 
 
-def _has_pronoun(text: str) -> bool:
+def has_pronoun(text: str) -> bool:
     return not packs.listed("followups.pronouns").isdisjoint(words(text))

@@ -12,6 +12,7 @@ _CONVERTERS = {
     "embed": "encoders:convert_embedder",
     "read": "encoders:convert_reader",
     "rank": "encoders:convert_classifier",
+    "compare": "encoders:convert_comparer",
     "tag": "encoders:convert_tagger",
     "look": "blip:convert_blip",
     "hear": "seq2seq:convert_seq2seq",

@@ -19,6 +19,11 @@ def convert_classifier(source: str, folder: Path) -> None:
     _convert(transformers.AutoModelForSequenceClassification, source, folder, lambda output: output[0])
 
 
+def convert_comparer(source: str, folder: Path) -> None:
+    """Only its vocabulary is made small: multilingual DeBERTa loses much of its judgement with eight-bit layers."""
+    _convert(transformers.AutoModelForSequenceClassification, source, folder, lambda output: output[0], ["Gather"])
+
+
 def convert_tagger(source: str, folder: Path) -> None:
     _convert(transformers.AutoModelForTokenClassification, source, folder, lambda output: output[0])
 
@@ -27,7 +32,9 @@ def convert_reader(source: str, folder: Path) -> None:
     _convert(transformers.AutoModelForQuestionAnswering, source, folder, lambda output: torch.stack(output[:2], -1))
 
 
-def _convert(loader: Any, source: str, folder: Path, result: Callable[[Any], Any]) -> None:
+def _convert(
+    loader: Any, source: str, folder: Path, result: Callable[[Any], Any], quantised: list[str] | None = None
+) -> None:
     # ONNX Runtime recognises and fuses only the plain form of attention.
     model = loader.from_pretrained(source, attn_implementation="eager", dtype=torch.float32)
 
@@ -41,5 +48,5 @@ def _convert(loader: Any, source: str, folder: Path, result: Callable[[Any], Any
     graph = folder / "model.onnx"
     export(model, forward, {"ids": ids, "mask": mask, "types": torch.zeros_like(ids)}, graph)
     optimize_model(str(graph), "bert", opt_level=0).save_model_to_file(str(graph))
-    quantise(graph)
+    quantise(graph, quantised)
     model.config.to_json_file(folder / "config.json")
