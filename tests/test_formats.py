@@ -243,6 +243,51 @@ def test_wrapped_cells_in_a_pdf_stay_in_their_rows(tmp_path, position):
     assert (rows(tmp_path / "a.pdf"), texts(tmp_path / "a.pdf", "paragraph")) == (written, ["Parts cost extra."])
 
 
+def ruled(path, written, *style):
+    normal = getSampleStyleSheet()["Normal"]
+    cells = [[platypus.Paragraph(text, normal) for text in row] for row in written]
+    tight = [("TOPPADDING", (0, 0), (-1, -1), 0), ("BOTTOMPADDING", (0, 0), (-1, -1), 0)]
+    platypus.SimpleDocTemplate(str(path)).build([platypus.Table(cells, colWidths=90, style=[*tight, *style])])
+    return path
+
+
+GRID = ("GRID", (0, 0), (-1, -1), 0.5, "black")
+TREATMENTS = [
+    ["Treatment", "What is included in it", "Price"],
+    ["Express facial", "Cleanse", "£30"],
+    ["Spa Day For Two With Afternoon Tea", "Pool, Sauna, Steam Room, Robe And <u>Towel Hire</u>", "£140"],
+    ["Hot stones", "Warm basalt stones with oils. Not for anyone who is pregnant or has High Blood Pressure", "£65"],
+    ["Brow tint", "", "£12"],
+]
+
+
+@pytest.mark.parametrize("position", ["TOP", "MIDDLE", "BOTTOM"])
+@pytest.mark.parametrize("borders", [[GRID], [("LINEABOVE", *GRID[1:]), ("LINEBELOW", *GRID[1:])]])
+def test_borders_part_a_pdf_tables_rows(tmp_path, position, borders):
+    path = ruled(tmp_path / "a.pdf", TREATMENTS, *borders, ("VALIGN", (0, 0), (-1, -1), position))
+    assert rows(path) == [[cell.replace("<u>", "").replace("</u>", "") for cell in row] for row in TREATMENTS]
+
+
+@pytest.mark.parametrize(
+    "written", [STOCK[:6], [["Class", "Teacher"], ["Yoga", "Ann"], ["Spin", "Bob"], ["Boxing", "Cy"]]]
+)
+def test_rows_with_no_border_between_them_stay_apart(tmp_path, written):
+    borders = [("BOX", *GRID[1:]), ("LINEAFTER", *GRID[1:]), ("LINEBELOW", (0, 0), (-1, 0), 0.5, "black")]
+    assert rows(ruled(tmp_path / "a.pdf", written, *borders)) == written
+
+
+def test_a_cell_merged_down_a_ruled_pdf_table_covers_its_rows(tmp_path):
+    written = [["Class", "Room", "Price"], ["Yoga", "Loft", "£8"], ["Spin", "", "£9"], ["Swim", "Pool", "£5"]]
+    path = ruled(tmp_path / "a.pdf", written, GRID, ("SPAN", (1, 1), (1, 2)), ("VALIGN", (0, 0), (-1, -1), "MIDDLE"))
+    assert rows(path) == [*written[:2], ["Spin", "Loft", "£9"], written[3]]
+
+
+def test_a_pdf_table_goes_on_where_a_page_has_no_remarks(tmp_path):
+    written = [["Tree", "Height", "Price", "Notes"], *([f"Tree {n}", f"{n + 9} cm", "£9.50", ""] for n in range(70))]
+    written[3][3] = written[9][3] = "Toxic to cats and dogs, so keep it well away from pets"
+    assert rows(ruled(tmp_path / "a.pdf", written, GRID, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"))) == written
+
+
 def drawn(path, pieces):
     canvas = Canvas(str(path))
     for left, top, text in pieces:

@@ -41,7 +41,8 @@ def _gutters(pieces: Sequence[Piece]) -> list[float]:
 
 def _parted(lines: Sequence[Printed], gutter: float) -> Iterator[list[Piece]]:
     def crosses(line: Printed) -> bool:
-        return any(piece.left < gutter < piece.right for piece in line.pieces)
+        left, right = ({piece.ceiling for piece in side if piece.ceiling} for side in _sides([line], gutter))
+        return bool(left & right) or any(piece.left < gutter < piece.right for piece in line.pieces)
 
     plain: list[Piece] = []
     for is_across, run in groupby(lines, crosses):

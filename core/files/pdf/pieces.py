@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import inf
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from core.files.blocks import tidy, with_link
+from core.files.pdf.rules import Rule, Rules, page_rules
 
 BROKEN = "\ue001"  # ends the first half of a word that was hyphenated
 _GAP_IN_EMS = 1.0  # justified prose stays below it
@@ -32,6 +34,9 @@ class Piece:
     order: int  # in which it was drawn
     in_margin: bool
     is_detached: bool = False  # from the text before it, however near: it begins a table's cell
+    ceiling: Rule | None = None  # the border over it, if it is a whole cell of a ruled row
+    floor: float = -inf  # the height of the border under that cell
+    depth: float = 0  # from the first line of that row down to its last
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,13 @@ class Printed:
         return self.pieces[0].baseline
 
     @property
+    def is_ruled(self) -> bool:
+        return all(piece.ceiling for piece in self.pieces)
+
+    def drop_to(self, line: "Printed") -> float:
+        return self.baseline - self.pieces[0].depth - line.baseline
+
+    @property
     def size(self) -> float:
         return min(piece.size for piece in self.pieces)
 
@@ -57,19 +69,31 @@ class Printed:
         return all(piece.is_bold for piece in self.pieces)
 
 
-def page_pieces(page: pdfium.PdfPage) -> list[Piece]:
+def page_pieces(page: pdfium.PdfPage) -> tuple[list[Piece], Rules]:
     """Text at another angle than the rest, such as a watermark or a label up the margin, comes below it all."""
     with closing(page), closing(page.get_textpage()) as text:
         links, height = list(_links(page)), page.get_height()
         lines = [_words(text, line, links, height) for line in re.finditer(r"\S[^\r\n]*", text.get_text_range())]
-    usual, edges = Counter(angle for angle, _ in lines).most_common(1), _cell_edges([words for _, words in lines])
+        usual = Counter(angle for angle, _ in lines).most_common(1)
+        rules = page_rules(page, usual[0][0]) if usual else Rules([], [])
+    edges = _cell_edges([words for _, words in lines])
     pieces: list[Piece] = []
     for angle, words in lines:
         marked = [replace(word, is_detached=False) if round(word.left) not in edges else word for word in words]
         aside = {} if angle == usual[0][0] else {"baseline": -10.0 * height - 100 * len(pieces), "in_margin": True}
-        for piece in _joined(marked):
+        for piece in _joined(_parted(marked, rules.down)):
             pieces.append(replace(piece, order=len(pieces), **aside))
-    return pieces
+    return pieces, rules
+
+
+def _parted(words: Sequence[Piece], down: Sequence[Rule]) -> list[Piece]:
+    """A border between two words parts them, however near they are."""
+    walls = [rule.at for rule in down if words and rule.start < words[0].baseline < rule.end]
+    following = (
+        replace(word, is_detached=True) if any(last.right - 0.5 <= at <= word.left + 0.5 for at in walls) else word
+        for last, word in pairwise(words)
+    )
+    return [*words[:1], *following]
 
 
 def _cell_edges(lines: Sequence[Sequence[Piece]]) -> set[int]:

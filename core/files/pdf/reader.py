@@ -19,6 +19,7 @@ from core.files.layout.reading import table_blocks
 from core.files.lines import Line, line_blocks
 from core.files.pdf.columns import flows
 from core.files.pdf.pieces import BROKEN, Piece, Printed, page_pieces, printed_lines
+from core.files.pdf.ruled_rows import with_whole_rows
 from core.files.pdf.tables import Run, grid_of, runs
 from core.files.perception import Perception
 from core.files.scans import scanned_lines
@@ -34,7 +35,7 @@ def read_pdf(path: Path, perception: Perception) -> list[Block]:
     try:
         with _pdfium, closing(pdfium.PdfDocument(path)) as document:
             perception.check(len(document), 0)
-            pages = _without_running_lines([page_pieces(page) for page in document])
+            pages = _without_running_lines([with_whole_rows(*page_pieces(page)) for page in document])
             scanned = [number for number, page in enumerate(pages) if _is_scan(document, number, page)]
             perception.check(len(pages), len(scanned))
             scans = {number + 1: _scanned_page(document, number, perception) for number in scanned}
@@ -100,7 +101,7 @@ def _in_margins(page: list[Piece]) -> Iterator[Piece]:
         line
         for number, line in enumerate(rows)
         if any(
-            other is not line and abs(other.baseline - line.baseline) < 3 * line.size
+            other is not line and max(other.drop_to(line), line.drop_to(other)) < 3 * line.size
             for other in rows[max(0, number - 1) : number + 2]
         )
     ]
@@ -148,7 +149,7 @@ def _prose(page: list[Printed], number: int, levels: dict[float, int]) -> Iterat
     texts = [line.text for line in page]
     for position, (line, text) in enumerate(zip(page, texts, strict=True)):
         nearby = max(map(len, texts[max(0, position - 4) : position + 5]))
-        drop = page[position - 1].baseline - line.baseline if position else math.inf
+        drop = page[position - 1].drop_to(line) if position else math.inf
         level = levels.get(line.size) or (UNRANKED if line.is_bold else 0)
         is_heading = len(text) < 150 and not text.endswith((".", ",", ":"))
         yield Line(

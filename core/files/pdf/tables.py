@@ -31,6 +31,8 @@ class Run:
         own, other = _columns(self.lines), _columns(following.lines)
         if len(following.lines) == 1 and len(other) < len(own):
             return all(any(_overlap(column, one) > 0 for column in own) for one in other)
+        if len(own) == len(other) + 1 > 3:  # a column of remarks may be empty for a whole page
+            own = [column for column in own if any(_overlap(column, one) > 0 for one in other)]
         return len(own) == len(other) and all(_overlap(*pair) > 0 for pair in zip(own, other, strict=True))
 
 
@@ -53,14 +55,15 @@ def grid_of(run: Run) -> tuple[Grid, list[int]]:
     """With the page of each of its rows."""
     columns = _columns(run.lines)
     placed = [_placed(line, columns) for line in run.lines]
-    drops = [above.baseline - line.baseline for above, line in pairwise(run.lines)]
+    drops = [above.drop_to(line) for above, line in pairwise(run.lines)]
     pitch = median(
         [drop for drop, cells in zip(drops, placed[1:], strict=True) if drop > 0 and all(cells)] or drops or [0]
     )
     grid, pages, rows = Grid(), list[int](), list[list[str]]()
     for number, (line, cells) in enumerate(zip(run.lines, placed, strict=True)):
         drop = drops[number - 1] if number and run.pages[number] == run.pages[number - 1] else None
-        is_tight = drop is not None and drop < 1.45 * line.size
+        is_bordered = line.is_ruled or run.lines[number - 1].is_ruled
+        is_tight = drop is not None and drop < 1.45 * line.size and not is_bordered
         if (
             is_tight
             and drop
@@ -69,7 +72,8 @@ def grid_of(run: Run) -> tuple[Grid, list[int]]:
         ):
             rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], cells, strict=True)]
             continue
-        if number and (drop is None or drop > 1.6 * pitch):
+        is_adjoined = drop is not None and line.is_ruled and _adjoins(run.lines[number - 1], line)
+        if number and (drop is None or drop > 1.6 * pitch) and not is_adjoined:
             rows.append([])
             pages.append(run.pages[number])
         if line.is_bold:
@@ -77,23 +81,38 @@ def grid_of(run: Run) -> tuple[Grid, list[int]]:
         if len(line.pieces) < len(columns) and (not rows or not rows[-1]) and not any(map(is_figure, cells[:1])):
             cells, spans = _band(line, columns)
             grid.merges += [Merge(range(len(rows), len(rows) + 1), span) for span in spans]
+        grid.merges += _merged_down(run, number, len(rows), columns)
         rows.append(cells)
         pages.append(run.pages[number])
     grid.cells += [[cell.replace(f"{BROKEN} ", "") for cell in row] for row in rows]
     return grid, pages
 
 
+def _adjoins(above: Printed, line: Printed) -> bool:
+    return any(0 < piece.floor - line.baseline < 2.5 * line.size for piece in above.pieces)
+
+
+def _merged_down(run: Run, number: int, row: int, columns: Sequence[_Column]) -> Iterator[Merge]:
+    """The cells of a line whose lower border is under later rows too."""
+    line = run.lines[number]
+    for piece in line.pieces if line.is_ruled else ():
+        end = number + 1
+        while run.pages[end : end + 1] == [run.pages[number]] and run.lines[end].baseline > piece.floor:
+            end += 1
+        if end > number + 1:
+            column = _placed(Printed([piece]), columns).index(piece.text)
+            yield Merge(range(row, row + end - number), range(column, column + 1))
+
+
 def _table_end(lines: Sequence[Printed], start: int, body_size: float) -> int:
     end = start + 1
     for number in range(start + 1, len(lines)):
         line, table = lines[number], lines[start:end]
-        drop = lines[number - 1].baseline - line.baseline
+        drop = lines[number - 1].drop_to(line)
         if drop > _WIDEST_GAP_IN_EMS * line.size or number - end > _LONGEST_CELL:
             break
         if len(line.pieces) > 1:
-            is_apart = (
-                end - start > 2 and drop > 1.5 * (table[-2].baseline - table[-1].baseline) and drop > 2 * line.size
-            )
+            is_apart = end - start > 2 and drop > 1.5 * table[-2].drop_to(table[-1]) and drop > 2 * line.size
             if (is_apart or number > end) and not _fits(line, _columns(table[-30:]), may_add=end - start < 3):
                 break
             end = number + 1
@@ -101,6 +120,7 @@ def _table_end(lines: Sequence[Printed], start: int, body_size: float) -> int:
             break
         elif (
             number == end
+            and not table[-1].is_ruled
             and drop < 1.45 * line.size
             and (line.text[0].islower() or not _placed(line, _columns(table))[0])
         ):
@@ -111,9 +131,7 @@ def _table_end(lines: Sequence[Printed], start: int, body_size: float) -> int:
 def _is_in_a_cell(line: Printed, table: Sequence[Printed]) -> bool:
     columns = _columns(table)
     under = [column for column in columns if _overlap(column, _extent(line.pieces[0])) > 0]
-    is_near = (
-        abs(min((line.baseline - other.baseline for other in table), key=abs)) < _WIDEST_GAP_IN_EMS * 2 * line.size
-    )
+    is_near = min(max(line.drop_to(one), one.drop_to(line)) for one in table) < _WIDEST_GAP_IN_EMS * 2 * line.size
     return is_near and (len(under) <= 1 or (under[0] != columns[0] and line.baseline > table[0].baseline))
 
 
