@@ -12,7 +12,6 @@ from retrieval.answerer import PassageAnswerer
 from retrieval.hits import Hit
 
 _SIGNAL = "larger model's odds"
-_LONGEST_MARK = 400  # characters
 
 
 @dataclass(frozen=True)
@@ -63,13 +62,11 @@ def weighed_passages(
 
 
 def _mark(hit: Hit, quoted: list[int]) -> None:
-    """The excerpt is then cut around whole sentences, and keeps whatever limits them, as any other does."""
-    start, end = hit.passage.spans[quoted[0]][0], hit.passage.spans[quoted[-1]][1]
+    """The passage is shown whole, unless the reader found its short answer in the one sentence that was quoted."""
+    start, end = hit.passage.spans[quoted[0]]
     hit.sentence_scores[quoted] = hit.sentence_scores.max() + 1
-    if end - start > _LONGEST_MARK:
+    if quoted[1:] or not (hit.answer and start <= hit.answer[0] < end):
         hit.answer = None
-    elif not (hit.answer and start <= hit.answer[0] < end):
-        hit.answer = (start, end)
 
 
 def _joined(answers: list[Candidate]) -> Candidate:
