@@ -53,6 +53,7 @@ class TelegramServer:
         self.faults = defaultdict(deque)  # errors for a method to raise first
         self.refusing = {}  # the error for every call about a chat
         self.members = set()
+        self.admins = set()
         self.files = {}
         self.working_folder = None  # set for a self-hosted server, which leaves files there and serves none
         self.is_local = False  # --local: absolute paths, and no limit on their size
@@ -299,6 +300,8 @@ class TelegramServer:
         return True
 
     async def api_getChatMember(self, chat_id, user_id):
+        if (int(chat_id), int(user_id)) in self.admins:
+            return {"status": "creator", "user": user_of(int(user_id)), "is_anonymous": True}
         status = "member" if (int(chat_id), int(user_id)) in self.members else "left"
         return {"status": status, "user": user_of(int(user_id))}
 

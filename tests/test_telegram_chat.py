@@ -241,6 +241,39 @@ def test_a_group_is_a_group_whoever_writes_in_it(api, sender):
         assert buttons(ask(text))[0]["text"] == "Continue in private"
 
 
+@pytest.mark.parametrize("is_channel", [False, True], ids=["anonymous admin", "channel"])
+def test_only_its_admins_follow_up_a_question_in_a_chats_name(api, folder, user, group, is_channel):
+    group, member = supergroup_of(group), next(ids)
+    sender = group - 5000 if is_channel else group
+    api.admins.add((sender, user))
+    api.members.add((sender, member))
+    reply = api.ask(1, "/ask how much is a full service", group, **in_the_name_of(group, sender))
+    assert "someone else" in api.press(member, reply, "👎")
+    assert "Thank you" in api.press(user, reply, "👍")
+    assert api.press(user, reply, "Source") == ""
+    assert "£75" in api.reply_in(group)["text"]
+
+    assert api.press(user, api.ask(1, "/start", group, **in_the_name_of(group, sender)), "How much") == ""
+    assert "£75" in api.reply_in(group)["text"]
+    assert rows(folder, "SELECT name FROM users WHERE id = ?", f"telegram:{sender}") != [(f"User {user}",)]
+
+    [link] = buttons(api.ask(1, "/ask book a full service", group, **in_the_name_of(group, sender)))
+    start = f"/start {link['url'].partition('start=')[2]}"
+    assert api.ask(member, start)["text"].startswith("Hello")
+    assert api.ask(user, start)["text"] == api.ask(next(ids), "book a full service")["text"]
+
+
+def test_buttons_under_the_closest_passages_keep_to_their_own_question(api, folder, user):
+    vague = ["can i park a lorry at the shop", "do you sell kayak helmets", "is the repair class in french"]
+    vague += ["can i hire a tandem for a month", "does the ridgeway come in purple", "do you service unicycles"]
+    near = ((text, reply) for text in vague if "This helped" in json.dumps(reply := api.ask(user, text)))
+    (asked, earlier), _ = next(near), next(near)
+    assert "expired" in api.press(user, earlier, "More")
+    assert "Thank you" in api.press(user, earlier, "This helped")
+    votes = "SELECT text, helpful FROM feedback JOIN turns ON turns.id = turn_id WHERE conversation_id LIKE ?"
+    assert rows(folder, votes, f"%:{user}") == [(asked, 1)]
+
+
 def test_export_sends_a_file_and_forget_leaves_no_trace(api, folder, user):
     api.ask(user, "I live in Zanzibar")
     api.ask(user, "/export")

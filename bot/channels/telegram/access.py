@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _MEMBERSHIP_SECONDS = 30
 _FAILURES: tuple[type[Exception], ...] = (TelegramAPIError, *PASSING)
+_ADMINS = ("creator", "administrator")
 _CODE = re.compile(r"(?:/start\s+)?([0-9a-f]{12})")
 
 
@@ -54,6 +55,12 @@ class Access:
         restricted = self._settings.restricted
         granted = [folder for folder, people in restricted.items() if await self._is_among(event, people)]
         return scopes_for(granted, restricted)
+
+    async def is_admin(self, chat: int, user: int) -> bool:
+        try:
+            return (await self._api.get_chat_member(chat, user, request_timeout=5)).status in _ADMINS
+        except _FAILURES:  # as for a channel that the bot is not in
+            return False
 
     def _is_owner(self, user_id: str) -> bool:
         with self._database.read() as session:
@@ -93,7 +100,7 @@ class Access:
             cause = getattr(error, "message", type(error).__name__)
             log.warning("Cannot tell who is in chat %s, so its folders stay closed: %s", chat, cause)
             return False
-        inside = member.status in ("creator", "administrator", "member") or getattr(member, "is_member", False)
+        inside = member.status in (*_ADMINS, "member") or getattr(member, "is_member", False)
         self._memberships[chat, user] = (now + _MEMBERSHIP_SECONDS, inside)
         return inside
 

@@ -15,7 +15,7 @@ from bot.channels.telegram.albums import as_one, with_its_album
 from bot.channels.telegram.events import Event
 from bot.channels.telegram.operators import obey, request_number
 from bot.channels.telegram.passing_on import Content, content_of, pass_on
-from bot.channels.telegram.presses import Outcome, moved_message, press
+from bot.channels.telegram.presses import Outcome, as_the_chat_that_asked, moved_message, press
 from bot.channels.telegram.rendering import render, render_reply
 from bot.channels.threads import TurnThreads
 from bot.channels.waiting import Bell
@@ -41,6 +41,8 @@ class Responder:
         ):
             await self._settle(parts, lambda session: obey(session, self._bot.operator_chat, event))
             return
+        if event.press_id:
+            event = await self._as_asker(event)
         scopes = await self._access.scopes(event)
         outcome = await self._interpret(event, scopes)
         if event.press_id:
@@ -59,6 +61,11 @@ class Responder:
         await asyncio.to_thread(self._bot.assistant.set_aside, message, post)
         self._replied.ring()
 
+    async def _as_asker(self, event: Event) -> Event:
+        """Which of a chat's admins wrote in its name is not told, so any of them may follow the question up."""
+        as_chat = await asyncio.to_thread(as_the_chat_that_asked, self._bot.database, event)
+        return as_chat if as_chat and await self._access.is_admin(as_chat.user, event.user) else event
+
     async def _interpret(self, event: Event, scopes: frozenset[str]) -> Outcome:
         say, database = self._bot.assistant.say.in_(event.language[:2]), self._bot.database
         if await self._access.pair(event):
@@ -69,7 +76,7 @@ class Responder:
         if event.press_id:
             return await asyncio.to_thread(press, database, event, scopes, say)
         if event.text.startswith("/start "):
-            moved = await asyncio.to_thread(moved_message, database, event)
+            moved = await asyncio.to_thread(moved_message, database, await self._as_asker(event))
             return Outcome(says=moved or "/start")
         return Outcome(says=event.text)
 
