@@ -177,6 +177,19 @@ def test_an_erased_history_cannot_be_taken_up_again(api):
     assert "Whitby" not in person.edit("/profile")
 
 
+def test_forget_reaches_the_branches_that_edits_left_and_no_stranger(served, api):
+    person, stranger = Chatter(api), Chatter(api)
+    assert person("what is 19 + 23") == stranger("what is 19 + 23")
+    stranger("my city is Strangford")
+    person("my city is Ullapool")
+    person("my name is Ina Firstdraft")
+    person.edit("my name is Ina Seconddraft")
+    assert "Firstdraft" not in person("/export") + json.dumps(person.answer)
+    assert "does not tell me who you are" in person("/forget")
+    log = askwell("logs", "--format", "jsonl", "--unmasked", "--bot", served.folder).stdout
+    assert [word for word in ("Ullapool", "Firstdraft", "Seconddraft", "Strangford") if word in log] == ["Strangford"]
+
+
 def test_a_file_part_is_read_or_refused(api):
     data = base64.b64encode(b"# Trip\n\nThe ferry to Arran leaves at 9:45.").decode()
     file = {"type": "file", "file": {"filename": "trip.md", "file_data": f"data:text/markdown;base64,{data}"}}

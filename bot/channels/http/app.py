@@ -37,7 +37,11 @@ def make_app(
     app = FastAPI(title="Askwell", version=version("askwell"), docs_url=None, redoc_url=None)
     turns = Turns(bot.assistant, threads, bot.settings.messages_per_minute)
     app.add_middleware(Gate, Credentials(bot.database), is_from_telegram)
-    for routes in (ask.routes(turns), rasa.routes(bot, turns), chat_completions.routes(turns, Histories(bot.database))):
+    for routes in (
+        ask.routes(turns),
+        rasa.routes(bot, turns),
+        chat_completions.routes(turns, Histories(bot.database), bot.assistant.say),
+    ):
         app.include_router(routes)
 
     @app.get("/healthz")

@@ -20,6 +20,7 @@ from bot.channels.http.histories import Histories
 from bot.channels.http.turns import Turns, UserName, address_of, new_name
 from bot.store.schema import Json
 from bot.turn.exchange import Media, MediaKind, Message, Reply
+from generation.catalogue import Catalogue
 from generation.wording import Part
 
 _MODEL = {"id": "askwell", "object": "model", "created": 0, "owned_by": "askwell"}
@@ -78,7 +79,7 @@ class Chat(BaseModel):
     stream: bool | None = Field(False, description="Send the reply as server-sent events")
 
 
-def routes(turns: Turns, histories: Histories) -> APIRouter:
+def routes(turns: Turns, histories: Histories, say: Catalogue) -> APIRouter:
     router = APIRouter()
 
     @router.get("/v1/models", include_in_schema=False)
@@ -117,11 +118,19 @@ def routes(turns: Turns, histories: Histories) -> APIRouter:
             await asyncio.to_thread(histories.copy, point, address)
         # An unknown history is not played again, which would send its forms twice. Its last question is context.
         context = "" if point else "".join([one.text for one in earlier if one.role == "user"][-1:])
-        answer = Answer.of(await turns.take(Message(address=address, text=last.text, media=media, replied_to=context)))
+        reply = await turns.take(Message(address=address, text=last.text, media=media, replied_to=context))
+        branches = point.branches if point and point.branches is not None else set()
+        branches.add(address.user_id)
         if not (reached := await asyncio.to_thread(histories.read, address)):
-            histories.forget(address.user_id)
-            return answer
-        histories.remember(_key(caller, [*earlier, last, Said(role="assistant", content=answer.text)]), reached, name)
+            if others := branches - {address.user_id}:
+                await asyncio.to_thread(histories.erase, others)
+            histories.forget(branches)
+            if not user:  # whose other chats cannot be told from anyone else's
+                reply.parts = [Part(say.in_(reply.language)("forgotten_unnamed"))]
+            return Answer.of(reply)
+        answer = Answer.of(reply)
+        history = _key(caller, [*earlier, last, Said(role="assistant", content=answer.text)])
+        histories.remember(history, reached, name, branches)
         if point and point.is_in_a_form and not reached.is_in_a_form:
             point.endings[said] = answer
         return answer

@@ -3,15 +3,19 @@
 Two people may have equal histories, and one person may go back and edit theirs. So a history stands for the state
 that it led to, not for one conversation. Each conversation that reached it is continued once, and after that a
 request gets a copy. Nobody's request can then move another's form on, or learn what was said after the history.
+
+A copy of a history that only one person has reached is that person's own edit. It stays a user apart, who can read
+nothing of the original, but the two are erased together.
 """
 
 import json
 import zlib
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bot.channels.answer import Answer
-from bot.store import conversations
+from bot.store import conversations, personal_data
 from bot.store.conversations import Address, Stored
 from bot.store.database import Database
 from bot.store.schema import Conversation
@@ -28,12 +32,13 @@ class Point:
     conversation_id: str
     packed: bytes  # the profile and the state
     is_in_a_form: bool
+    branches: set[str] | None = None  # the users that one person has been; None once others have reached here too
     waiting: list[str] = field(default_factory=list)  # the conversations that stand here
     endings: dict[bytes, Answer] = field(default_factory=dict)  # by the message that ended the form
 
 
 class Histories:
-    """For the event loop alone, but for `read` and `copy`."""
+    """For the event loop alone, but for `read`, `copy` and `erase`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -51,17 +56,29 @@ class Histories:
         packed = zlib.compress(json.dumps([stored.profile, stored.state]).encode())
         return Point(address.user_id, address.conversation_id, packed, bool(stored.state.get("script", {}).get("form")))
 
-    def remember(self, history: bytes, point: Point, name: str) -> None:
+    def remember(self, history: bytes, point: Point, name: str, branches: set[str]) -> None:
+        point.branches = branches
         if known := self._points.pop(history, None):
+            if known.branches is not branches:  # either person may now go on with the other's conversation
+                point.branches = None
+                branches.discard(point.user_id)
+                if known.branches and known.waiting:
+                    known.branches.discard(known.user_id)
             point.waiting, point.endings = known.waiting[1 - _WAITING_AT_ONE_HISTORY :], known.endings
         point.waiting.append(name)
         self._points[history] = point
         if len(self._points) > _REMEMBERED:
             self._points.popitem(last=False)
 
-    def forget(self, user_id: str) -> None:
+    def erase(self, user_ids: Iterable[str]) -> None:
+        with self._database.write() as session:
+            for user_id in user_ids:
+                personal_data.erase(session, user_id)
+        self._database.scrub()
+
+    def forget(self, user_ids: set[str]) -> None:
         """But for where someone else is waiting, with an equal history."""
-        for history in [key for key, point in self._points.items() if point.user_id == user_id and not point.waiting]:
+        for history in [key for key, point in self._points.items() if point.user_id in user_ids and not point.waiting]:
             del self._points[history]
 
     def copy(self, point: Point, address: Address) -> None:
