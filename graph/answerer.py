@@ -76,7 +76,7 @@ def _looked_up(phrase: str, graph: Graph, today: date, judge: Judge, say: Say) -
 
 
 def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, say: Say) -> Candidate | None:
-    """`chosen` is the version that the question names. None where the table does not say."""
+    """`chosen` is the version that the question names. Where the table does not say, it has no confidence."""
     (query, result), others = _in_versions(best, chosen)
     values, denied = short_answer(query, result), denied_rows(query, result)
     is_computed = (
@@ -89,8 +89,9 @@ def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, sa
         or (denied and _rests_on_a_gap(query, denied))
         or not (values or (_may_be_none(query) and "blank" not in best.signals))
     )
-    if is_unknown and not is_computed:
+    if is_unknown and not (is_computed or is_complete(best)):
         return None
+    is_computed |= bool(is_unknown)  # the row's other cells must not answer in place of an empty one
     wording = Wording(say("table_unknown")) if is_unknown else _templated(best, values) or worded(query, result, say)
     rest, reading = [f"• {item}" for item in wording.items[_LINES_SHOWN:]], explained(query, say)
     ending = [say("table_further", count=len(rest))] if rest else []
@@ -100,6 +101,8 @@ def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, sa
         for other, theirs in others
         if theirs.values != result.values or bool(theirs.rows) != bool(result.rows)
     ]
+    # A page or a heading does not say which row was read, so its cells are quoted.
+    is_one_unnumbered_row = query.table.in_document and result.size == 1 and not (is_computed or query.aggregate)
     return Candidate(
         "graph",
         0 if is_unknown else sureness,
@@ -109,7 +112,7 @@ def candidate_of(best: Interpretation, sureness: float, chosen: Table | None, sa
         tuple(conflicts[:_VERSIONS_SHOWN]),
         (Step("step_table", {"reading": reading}),),
         best.signals | ({"computed": 1} if is_computed else {}),
-        note=cells_used(query, result.rows[0]) if result.size == 1 and not is_computed and not query.aggregate else "",
+        note=cells_used(query, result.rows[0]) if is_one_unnumbered_row else "",
         further=tuple(rest),
         selection=followups.selection(query, result),
         query=say("table_reading", reading=reading),

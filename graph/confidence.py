@@ -17,7 +17,7 @@ _MOST_JUDGED, _FURTHEST_BEHIND = 2, 1.2
 _DISQUALIFYING = {*"value_ignored number_ignored operation_ignored echo wrong_type implausible reversed".split()}
 _DISQUALIFYING |= {"amount_unanswered", "sibling_ignored", "half_answered", "restriction_ignored"}
 _LOOSE_WORDS = {*"padding inexact by_meaning verb_unplaced column_ignored rows_renamed not_as_asked".split()}
-_LOOSE_WORDS |= {"whole_row", "bare_yes_no", "unnamed_measure", "year_ignored"}
+_LOOSE_WORDS |= {"whole_row", "bare_yes_no", "only_listed", "unnamed_measure", "year_ignored"}
 _A_SYNONYM = 0.15
 _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabelled_link twice unlisted
     has_any unlike_measure faint_measure out_of_range by_order all_beyond ranks_another_noun most_rows
@@ -25,7 +25,8 @@ _DOUBTS = """guessed title_unsaid inexact absent many_cells unclear_hop unlabell
     yes_no_listed whole_row repeated total_ignored column_ignored verb_unplaced unconditional nested
     nested_inside empty denied several several_figures counted_one tied padding rows_renamed year_ignored
     not_as_asked guessed_output overdetermined counts_one_row range_echo most_of_dates unplaced by_meaning
-    far_meaning better_suited remark unplaced_beside_part value_elsewhere in_prose constant_output hop""".split()
+    far_meaning better_suited remark unplaced_beside_part value_elsewhere in_prose
+    constant_output hop only_listed""".split()
 
 
 def decided(readings: Sequence[Interpretation], judge: Judge) -> tuple[Interpretation, float]:
@@ -121,7 +122,11 @@ def is_complete(reading: Interpretation) -> bool:
     is_asked_for = "guessed_output" in signals or max(signals.get("head_agrees", 0), signals.get("typed", 0)) >= 0.5
     is_measured = query.aggregate not in ("", "exists") or bool(query.extreme and query.extreme.measure)
     asks_by_verb = "verb_unplaced" in signals and not (is_asked_for or is_measured)
-    return is_sound(reading) and signals.keys().isdisjoint({"unplaced", "far_meaning", "remark"}) and not asks_by_verb
+    return (
+        is_sound(reading)
+        and signals.keys().isdisjoint({"unplaced", "column_ignored", "far_meaning", "remark"})
+        and not asks_by_verb
+    )
 
 
 def is_loose(reading: Interpretation) -> bool:

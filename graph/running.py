@@ -38,7 +38,9 @@ def run(query: Query) -> Result:
     query = replace(query, filters=tuple(_bound(one, inner) for one in query.filters))
     unknown = [result.unknown for result in inner.values()]
     if query.extreme:
-        ranked = Matches(query.table, query.filters)
+        # "Is this one the cheapest" ranks it among the others.
+        others = tuple(one for one in query.filters if one.attribute != Attribute(query.table.key))
+        ranked = Matches(query.table, others if query.aggregate == "exists" else query.filters)
         query = replace(query, filters=(*query.filters, _winners(ranked, query, query.extreme)))
         unknown.append(ranked.unknown)
     matches = Matches(query.table, query.filters)

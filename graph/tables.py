@@ -164,17 +164,23 @@ class Table:
 
     @cached_property
     def hours(self) -> list[Column]:
-        """Where there are two, they are a start and an end."""
+        """Starts and ends by turns."""
         return [column for column in self.columns if column.kind == "time"]
 
     @cached_property
     def stock(self) -> Column | None:
         """How many there are of each thing, or whether there are any. A log's quantities are of what was sold."""
-        is_a_log = any(column.kind == "date" for column in self.columns[:3]) or self.key.domain is not self.key
+        is_a_log = (
+            any(column.kind == "date" for column in self.columns[:3])
+            or self.key.domain is not self.key
+            or bool(self.part)
+        )
         titled = pattern("tables.stock_title").search
         counted = pattern("tables.quantity_title").search
         found = (
-            one for one in self.columns if titled(one.name) or (counted(one.name) and not is_a_log and not one.unit)
+            one
+            for one in self.columns
+            if titled(one.name) or (counted(one.name) and " " not in one.name and not is_a_log and not one.unit)
         )
         return next((column for column in found if column.kind in ("number", "yes/no")), None)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.text.packs import pattern
 from core.text.quantities import CURRENCY_SIGNS
 from graph.explaining import Say, figure, operand_of, title
-from graph.linking.dimensions import is_variant
+from graph.linking.dimensions import is_money, is_variant
 from graph.query import Filter, Query
 from graph.running import Result, Value, denied_rows
 from graph.tables import Attribute, Column
@@ -82,7 +82,11 @@ def _heading(query: Query, count: int, say: Say) -> str:
         return say(f"table_ranked_{end}", column=measure, scope=_scope(query, say))
     named = [one for one in query.filters if one.attribute == Attribute(query.table.key) and not one.negated]
     scope = _scope(replace(query, filters=tuple(one for one in query.filters if one not in named)), say)
-    if query.outputs[0] == Attribute(query.table.key) or len(query.outputs) > 1:
+    if (
+        query.outputs[0] == Attribute(query.table.key)
+        or len(query.outputs) > 1
+        or not _is_a_noun(query.outputs[0].column)
+    ):
         return say("table_found", count=count, scope=scope)
     return say("table_listed", column=_title(query.outputs[0]), scope=scope)
 
@@ -120,6 +124,9 @@ def _sentence(query: Query, result: Result, line: str, say: Say) -> str:
         return say("table_price", thing=thing, value=prices)
     if len(query.outputs) > 1 or _companions(query):
         return f"{line}."
+    for per in table.columns if is_money(output.column) and not output.via else ():
+        if pattern("tables.per_title").fullmatch(per.name) and (unit := per.text(row)) and " " not in unit:
+            value = f"{value}/{unit}"
     if not _is_a_noun(output.column):
         return say("table_fact", thing=thing, facts=f"{_title(output)}: {value.rstrip('.')}.")
     return say("table_value", column=_title(output), thing=thing, value=value)
@@ -154,7 +161,7 @@ def _lines(query: Query, rows: list[int], tuples: list[tuple[Value | None, ...]]
 
 def _extras(query: Query, rows: list[int]) -> list[Column]:
     table = query.table
-    used = [one.attribute for one in query.filters if one.test != "is" or query.aggregate or _is_several(one)]
+    used = [one.attribute for one in query.filters if one.is_comparison or query.aggregate or _is_several(one)]
     used += [query.extreme.measure] if query.extreme and query.extreme.measure else []
     extras = [one.column for one in used if not one.via and one.column.name] + _companions(query)
     some = rows[:_ROWS_COMPARED]
@@ -178,7 +185,7 @@ def _is_several(condition: Filter) -> bool:
 
 def _companions(query: Query) -> list[Column]:
     """A day is no use without its hour, nor an hour without its day."""
-    asked = [one.attribute.column for one in query.filters] if query.aggregate == "exists" else []
+    asked = [one.attribute.column for one in query.filters] if query.outputs == (Attribute(query.table.key),) else []
     asked += [one.column for one in query.outputs if not one.via]
     if not any(column.is_when for column in asked):
         return []

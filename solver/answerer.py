@@ -48,7 +48,7 @@ def _worked(task: Task, question: Question, say: Say) -> Candidate | None:
     steps = [step.in_(say) for step in solution.steps]
     steps = steps if len(steps) <= _STEPS_SHOWN else [*steps[: _STEPS_SHOWN - 6], "…", *steps[-5:]]
     value = solution.value if isinstance(solution.value, str) else solution.value.in_(say)
-    text = "\n".join([*steps, "", f"= {value}"])
+    text = "\n".join(steps if steps and steps[-1].endswith(f"= {value}") else [*steps, "", f"= {value}"])
     return Candidate(
         "solver",
         _CONFIDENCE,

@@ -110,6 +110,7 @@ def test_months_are_one_table_whatever_rows_they_share(demo):
     ask = Tables(months, demo.models)
     assert ask("total revenue").values == ("21",)
     assert ask("total revenue in february").values == ("11",)
+    assert ask("which month had the highest revenue").values == ("Feb",)
     assert ask("how many products are there").values == ("2",)
     assert "Bell – revenue: 1; month: Feb" in ask("revenue of the bell").text
 
@@ -141,6 +142,15 @@ def test_opening_hours_and_a_grid_of_days(demo):
     assert [ask.best(f"are you open at 7pm on {day}").values for day in ("wednesday", "monday")] == [("yes",), ("no",)]
     assert ask("what time is zumba").text == "Zumba – time: 18:00; day: Wednesday."
     assert str(ask("what time is zumba").sources[0].place) == "row 4"
+
+
+def test_a_ranking_in_a_yes_or_no_is_among_all_the_rows(salon):
+    assert salon.best("is the brow tint the cheapest treatment").values == ("no",)
+
+
+def test_an_empty_cell_keeps_the_rest_of_its_row_out(salon):
+    answer = salon.best("what is the weekend price of the double")
+    assert (answer.confidence, answer.evidence["computed"]) == (0, 1)
 
 
 def test_from_and_to_keep_their_direction(demo):

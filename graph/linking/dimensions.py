@@ -5,8 +5,10 @@ from functools import lru_cache
 
 from core.text.packs import entries
 from core.text.quantities import CURRENCY_SIGNS
+from core.text.words import content_words
 from graph.linking.tokens import keys, keys_listed
 from graph.tables import Column
+from graph.weekdays import weekdays_in
 
 _UNITS = {
     "size": ["liter", "milliliter", "hectare"],
@@ -28,13 +30,14 @@ def fit(name: str, column: Column) -> float:
     title, ranks = keys(column.name), _ranks(name, column.name)
     is_dated = column.kind != "number" or column.is_years
     if name == "time":
-        return (0.95 if ranks else 0.85) * is_dated - 0.15 * (column.is_years or column in column.table.hours[1:])
+        return (0.95 if ranks else 0.85) * is_dated - 0.15 * (column.is_years or column in column.table.hours[1::2])
     if name == "age" and is_dated and column.kind != "time":
         return -0.9 if _BEGINNINGS.intersection(title) else -0.8
     if ranks and not (is_dated and name != "length"):
         return 0.95 - 0.01 * min(ranks) - 0.2 * (column.kind == "time")
     if column.unit and column.unit.split()[0] in _UNITS.get(name, ()):
-        return 0.85
+        # Beside a column that is called the price, other money is a deposit or the like.
+        return 0.6 if name == "price" and any(_ranks(name, one.name) for one in column.table.columns) else 0.85
     if name == "price" and _is_unlabelled_price(column):
         return 0.85
     if name in ("quality", "height") and is_rank(column):
@@ -74,6 +77,8 @@ def is_variant(column: Column) -> bool:
 
 def siblings(column: Column) -> list[Column]:
     """The columns that give the same figure for different cases, this one among them."""
+    if column.kind == "time":
+        return [other for other in column.table.hours if _without_days(other.name) == _without_days(column.name)]
     if column.kind != "number":
         return [column]
     title = {word for word in keys(re.sub(r"\(.*\)", "", column.name)) if word in NOUNS or _ranks("price", word)}
@@ -87,6 +92,10 @@ def siblings(column: Column) -> list[Column]:
             else is_money(column) and is_money(other) and not _ranks("price", other.name)
         )
     ] or [column]
+
+
+def _without_days(title: str) -> set[str]:
+    return {word for word in content_words(title) if not weekdays_in(word)}
 
 
 def is_rank(column: Column) -> bool:

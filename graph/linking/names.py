@@ -93,7 +93,9 @@ class Names:
                 column: 0.7 for column, title in self.titles.items() if title & related and found.get(column, 0) < 0.7
             }
         if days := weekdays_in(word):  # "Saturday" is in the column "Weekend"
-            covering = (one for one in self._columns if any(days <= weekdays_in(part) for part in words(one.name)))
+            covering = (
+                one for one in self._columns if any(days <= weekdays_in(part) for part in (one.name, *words(one.name)))
+            )
             found |= {column: max(found.get(column, 0), BY_KIND) for column in covering}
         if stem in _HOURS:
             found |= {

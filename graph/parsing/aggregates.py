@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.answers import AnswerType
+from core.text.packs import pattern
 from core.text.quantities import CURRENCY_SIGNS
+from graph.linking.cues import Cue
 from graph.linking.dimensions import fit
 from graph.linking.names import SURE
 from graph.linking.tokens import keys
-from graph.parsing.asking import asking_word, names_one
+from graph.parsing.asking import asking_word, is_quantity, names_one, names_things
 from graph.parsing.draft import Draft
 from graph.parsing.measures import plain_measures
-from graph.query import Filter
+from graph.query import Aggregate, Filter
 from graph.tables import Attribute, Column
 
 
@@ -42,7 +44,8 @@ def aggregates(draft: Draft) -> Iterator[Draft]:
     plain = draft.taking(*counts[:1], yes_no_listed=is_yes_no)
     yield plain
     for how in ("sum", "avg"):
-        for cue in draft.linked.of(how)[:1]:  # "total" may also be in the column's title
+        # "Total" may also be in the column's title, but as part of a thing's name it asks for nothing.
+        for cue in [cue for cue in draft.linked.of(how) if not _is_in_a_name(draft, cue)][:1]:
             yield from _grouped(plain.taking(cue, totals=1).asking(aggregate=how))
     if counts and not query.extreme:
         yield from _grouped(plain.asking(aggregate="sum").noting(summed_unasked=1))
@@ -52,6 +55,11 @@ def aggregates(draft: Draft) -> Iterator[Draft]:
     for cue in draft.cues("difference")[:1] if compared else ():
         made = plain.taking(cue, *draft.cues("compare"), *draft.cues("between"), difference=1)
         yield made.asking(aggregate="difference", group=compared[0].attribute)
+
+
+def _is_in_a_name(draft: Draft, cue: Cue) -> bool:
+    names = (one for one in draft.linked.mentions if one.end - one.start > cue.end - cue.start)
+    return not draft.has(cue) and any(one.start <= cue.start < one.end for one in names)
 
 
 def _is_priced(column: Column) -> bool:
@@ -78,7 +86,8 @@ def without_column(draft: Draft) -> Iterator[Draft]:
                 *draft.cues("sum"),
                 counts=1,
                 counts_rows=1,
-                counts_one_row=names_one(query) and table.key.distinctness > 0.8,
+                counts_one_row=names_one(query)
+                and (table.key.distinctness > 0.8 or any(map(is_quantity, table.columns))),
             ).asking(aggregate="count", outputs=counted)
         )
     if draft.linked.expects is AnswerType.YES_NO and query.filters and not draft.cues("or"):
@@ -109,11 +118,16 @@ def without_column(draft: Draft) -> Iterator[Draft]:
 def _yes_or_no(draft: Draft) -> Iterator[Draft]:
     query, table = draft.query, draft.query.table
     made = draft.asking(aggregate="exists", outputs=(Attribute(table.key),))
+    if query.extreme and not names_things(query):  # something is always the cheapest
+        return
     is_bare = len(query.filters) == 1 and not query.extreme
-    if is_bare and table.stock and query.filters[0].test == "is":  # to list a thing is not to have it
+    is_wanted = is_bare or pattern("queries.asks_for_stock").search(draft.linked.text)
+    if (
+        is_wanted and table.stock and all(one.test == "is" for one in query.filters)
+    ):  # to list a thing is not to have it
         yield made.filtered(Filter(Attribute(table.stock), "has")).noting(yes_no=1, in_stock=1)
     else:
-        yield made.noting(yes_no=1, bare_yes_no=is_bare)
+        yield made.noting(yes_no=1, **{"only_listed" if names_things(query) else "bare_yes_no": is_bare})
     for column in table.columns if is_bare and names_one(query) else ():
         if column.is_remarks:  # only the reader can tell whether a remark means yes
             yield draft.asking(outputs=(Attribute(column),)).noting(remark=1)
@@ -146,8 +160,13 @@ def with_group(draft: Draft) -> Iterator[Draft]:
                     ranks_other_than_output=group != output
                 )
         return
-    yield draft
     measure = extreme.measure
+    if output.column is query.table.part and measure in plain_measures(draft):  # the best month, and not the best row's
+        averaging = draft.cues("avg")[:1]
+        by: Aggregate = "avg" if averaging else "sum"
+        yield draft.taking(*averaging, *draft.cues("sum")).asking(extreme=replace(extreme, by=by, group=output))
+        return
+    yield draft
     if (
         measure in plain_measures(draft)
         and output.column.kind == "text"

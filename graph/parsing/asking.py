@@ -69,9 +69,8 @@ def suits(draft: Draft, attribute: Attribute, asks: str) -> float:
         is_day = column.kind == "text" and not draft.linked.names.titles[column].isdisjoint(_DAYS)
         return max(fit("time", column), 0.8 * is_day)
     if asks == "amount":
-        is_stock = column is draft.query.table.stock and column.kind == "number" and _names_things(draft.query)
-        is_summed = bool(draft.cues("sum") and pattern("tables.quantity_title").search(column.name))
-        return 0.8 * (is_stock or is_summed) if draft.cues("count") else fit("price", column)
+        is_of_things = is_quantity(column) and bool(names_things(draft.query) or draft.cues("sum"))
+        return 0.8 * is_of_things if draft.cues("count") else fit("price", column)
     if asks == "thing" and not attribute.via and column.domain is not column and head(draft) in (None, draft.end - 1):
         return 0.5 * column.table.key.has_digits  # of an order, its product
     if asks == "place" and column.kind == "number":
@@ -106,7 +105,13 @@ def names_one(query: Query) -> bool:
     return any(one.test == "is" and isinstance(one.operand, tuple) and len(one.operand) == 1 for one in named)
 
 
-def _names_things(query: Query) -> bool:
+def is_quantity(column: Column) -> bool:
+    """Whether it says how many of its thing each row stands for."""
+    is_titled = column is column.table.stock or pattern("tables.quantity_title").search(column.name)
+    return column.kind == "number" and bool(is_titled)
+
+
+def names_things(query: Query) -> bool:
     return any(one.attribute == Attribute(query.table.key) and not one.negated for one in query.filters)
 
 

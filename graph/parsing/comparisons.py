@@ -118,7 +118,7 @@ def _unnamed(draft: Draft, literal: Literal, bound: object) -> Iterator[tuple[Dr
         is_dated = column.kind in ("date", "time") or column.is_years
         if literal.kind != "number" or literal.is_year or column.kind == "time":
             likelihood = 1.0 * is_dated * (literal.kind != "number" or column.kind != "time" or is_an_hour)
-            likelihood *= 0.6 if column in column.table.hours[1:] else 1
+            likelihood *= 0.6 if column in column.table.hours[1::2] else 1
         elif literal.unit:
             is_money = literal.unit.isupper() or literal.unit == "pound"
             likelihood = 1.0 if column.unit else fit("price", column) * is_money

@@ -53,10 +53,11 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
             .noting(
                 head_agrees=at_head,
                 head_disagrees=first is not None and max(linked.affinity[first].values(), default=0) - at_head,
-                echo=_is_echo(query, attribute),
+                echo=_is_echo(query, attribute) or (is_measure and _asks_which_has(draft)),
                 wrong_type=is_wrong_type(column, asks),
                 typed=typed,
                 better_suited=max(suited.values()) - typed if asks in ASKED_FOR else 0,
+                half_answered=not inner and any(_is_inside_a_question(draft, one, attribute) for one in namings),
                 foreign_output=column.domain is not column,
                 constant_output=len(column.shown) == 1,
                 not_as_asked=asks in (*ASKED_FOR, "time") and not typed and not is_key,
@@ -74,7 +75,6 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
                 naming,
                 guessed_output=1 - naming.strength,
                 range_echo=is_a_state and not asks,
-                half_answered=not inner and _is_inside_a_question(draft, naming, attribute),
                 describes_the_rows=_describes_the_rows(draft, naming),
                 reversed=_is_reversed(draft, naming, attribute),
             )
@@ -84,6 +84,12 @@ def _columns(draft: Draft, *, inner: bool) -> Iterator[Draft]:
             yield _with_siblings(
                 made.noting(unnamed_output=not typed and at_head < SURE, unnamed_measure=is_measure and at_head < SURE)
             )
+
+
+def _asks_which_has(draft: Draft) -> bool:
+    """ "Which has the most storage" asks for the thing, and not for the figure."""
+    tokens = draft.linked.tokens
+    return any(token.is_a("has") for cue in draft.linked.of("asks") for token in tokens[cue.end : cue.end + 1])
 
 
 def _may_ask(draft: Draft, naming: Naming) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from core.answers import AnswerType
 from graph.linking.cues import Cue
 from graph.linking.dimensions import fit, is_rank
 from graph.linking.names import SURE
@@ -69,7 +70,8 @@ def _by_measure(draft: Draft, cue: Cue, shape: Extreme) -> Iterator[Draft]:
         yield made.asking(extreme=replace(shape, measure=attribute, highest=shape.highest != is_reversed))
     if cue.dimension:
         return
-    if len(only := plain_measures(draft)) == 1:
+    # "Is there a minimum stay" ranks nothing.
+    if len(only := plain_measures(draft)) == 1 and draft.linked.expects is not AnswerType.YES_NO:
         yield draft.asking(extreme=replace(shape, measure=only[0])).noting(implied_measure=1, faint_measure=0.5)
     if not (numbers or draft.linked.tokens[cue.end - 1].is_a("of_number") or is_inflected(draft.linked.text)):
         return
