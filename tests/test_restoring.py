@@ -182,6 +182,25 @@ def test_restrictions_survive(tmp_path, capsys):
     assert all(words in said for words in ("staff/other.md", "staff/edited.md", "deleted.md", "audience, restricted"))
 
 
+def test_publishing_a_trimmed_list_does_not_publish_the_backups_full_one(tmp_path, capsys):
+    files = {"knowledge/team.csv": "Name,Salary\nAda,41000", "knowledge/desks.csv": "Name,Phone\nAda,101"}
+    folder = bot_with(tmp_path / "bot", FILES | files)
+    back_up(folder, tmp_path / "bot.zip")
+    settings = 'published = ["team.csv", "desks.csv"]\n' + FILES["askwell.toml"]
+    write(folder, {"askwell.toml": settings, "knowledge/team.csv": "Name,Phone\nAda,101"})
+    restore_from(folder, tmp_path / "bot.zip", True)
+    assert list(load_settings(folder).published) == ["desks.csv"]
+    assert "team.csv is not the one" in capsys.readouterr().err
+
+
+def test_every_file_that_returns_or_is_replaced_is_named(tmp_path, capsys):
+    deleted = {f"knowledge/old{number}.md": f"Notice {number}" for number in range(8)}
+    back_up(bot_with(tmp_path / "old", FILES | deleted), tmp_path / "bot.zip")
+    restore_from(bot_with(tmp_path / "new", FILES | {"knowledge/hours.md": "At ten."}), tmp_path / "bot.zip", True)
+    report = capsys.readouterr().err
+    assert [name for name in (*deleted, *FILES) if name in report] == [*deleted, "knowledge/hours.md"]
+
+
 def test_a_lost_restricted_folder_comes_back_unless_it_was_only_renamed(tmp_path, backup):
     folder = tmp_path / "old"
     (folder / "knowledge/staff").rename(folder / "knowledge/team")

@@ -20,9 +20,10 @@ from bot.store.database import OUTAGES, Database, cause
 from bot.store.scratch import scratch_database
 from bot.store.surviving import carry_over
 from core.errors import AskwellError
-from core.scope import EVERYONE
+from core.scope import EVERYONE, enclosing
 from core.settings import Settings
 from core.settings_files import SETTINGS_FILE, rewritten_settings, written_settings
+from retrieval.folder import scan
 
 _PRIVACY_SETTINGS = ("audience", "restricted", "published", "operators_chat", "keep_turns_days", "keep_media_days")
 _NAMES_LISTED = 5
@@ -58,16 +59,18 @@ def _restore(
         staged.make_folders(restricted)
         report += _keep_restricted_files(staged, folder, settings.restricted, restricted)
         changed = _drop_unchanged(staged, folder)
-        lost = [name for name in changed if (folder.path / name).exists()]
-        lost += [] if is_unused(database) else ["its database"]
+        replaced = [name for name in changed if (folder.path / name).exists()]
+        lost = replaced if is_unused(database) else ["its database", *replaced]
         if lost and not replace:
-            raise AskwellError(f"This would overwrite {', '.join(lost[-_NAMES_LISTED:])}. Add --replace to do so.")
+            raise AskwellError(f"This would overwrite {_listed(lost)}. Add --replace to do so.")
         for name in changed:
             staging.refuse_if_unwritable(folder.path / name)
         files = staged.knowledge_files(restricted)
         returning = [name for name in files if files[name].scope == EVERYONE and not (folder.path / name).exists()]
         if is_in_use and returning:
-            report.append(f"Brought back, and open to everyone who may use the bot: {_listed(returning)}.")
+            report.append(f"Brought back, and open to everyone who may use the bot: {', '.join(returning)}.")
+        if replaced:
+            report.append(f"Replaced with the backup's version: {', '.join(replaced)}.")
 
         with archive.open(DATABASE) as content, scratch_database(folder.state(), content) as (saved, _):
 
@@ -87,10 +90,21 @@ def _keep_settings(staged: BotFolder, folder: BotFolder) -> list[str]:
     # Its files come back, and those who could see them then may have left.
     closed: dict[str, list[str]] = {name: [] for name in saved["restricted"] if name not in live["restricted"]}
     live["restricted"] |= closed
+    # The version that was published may have had the private columns taken out.
+    older = [
+        path
+        for path, file in scan(staged.knowledge, ()).items()
+        if not enclosing(path, saved["published"]) and not _is_same(file.location, folder.knowledge / path)
+    ]
+    unvetted = [name for name in live["published"] if any(enclosing(path, [name]) for path in older)]
+    live["published"] = [name for name in live["published"] if name not in unvetted]
+    report = [f"The backup's knowledge/{name} is not the one that you published." for name in unvetted]
     if not (kept := {name: live[name] for name in _PRIVACY_SETTINGS if live[name] != saved[name]}):
-        return []
+        return report
     (staged.path / SETTINGS_FILE).write_text(rewritten_settings(staged.path, kept), encoding="utf-8")
-    report = [f"Only the backup restricts knowledge/{name}. Say in {SETTINGS_FILE} who sees it now." for name in closed]
+    report += [
+        f"Only the backup restricts knowledge/{name}. Say in {SETTINGS_FILE} who sees it now." for name in closed
+    ]
     return [f"Kept the present settings for {', '.join(kept)}.", *report]
 
 
