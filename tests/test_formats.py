@@ -409,6 +409,18 @@ def test_an_email_gives_its_subject_and_newest_message(tmp_path, kind):
     assert texts(path, "title", "paragraph") == ["Opening hours", "We close at six."]
 
 
+@needs_libreoffice
+def test_a_word_footnote_is_read_where_it_is_marked(tmp_path):
+    (tmp_path / "a.rtf").write_text(r"{\rtf1 Delivery is free{\super\chftn{\footnote Not to islands.}}.\par}")
+    assert texts(converted(tmp_path / "a.rtf", "docx")) == ["Delivery is free (Not to islands)."]
+
+
+def test_a_forwarded_email_loses_its_envelope(tmp_path):
+    envelope = "----- Forwarded message -----\nFrom: <a@example.com>\nDate: 3 Jan\nSubject: Fair\nTo: b@example.com"
+    (tmp_path / "a.eml").write_text(f"Subject: Fwd: Fair\n\n{envelope}\n\nAll are welcome.\n\nDate: 9 May.\n")
+    assert texts(tmp_path / "a.eml") == ["All are welcome.", "Date: 9 May."]
+
+
 @pytest.mark.parametrize("name", ["a.doc", "a.ppt"])
 def test_without_libreoffice_the_message_says_so(tmp_path, monkeypatch, name):
     monkeypatch.setattr(shutil, "which", lambda _: None)

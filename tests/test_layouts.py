@@ -61,6 +61,10 @@ def test_a_plain_table_is_left_as_it_is(text):
         ("Zone,Adult,Adult,Child,Child / Zone,One,Two,One,Two / A,4,7,2,3", "Zone,Adult One,Adult Two,Child One,Child Two / A,4,7,2,3"),
         ("Day,Morning,,Evening, / ,Class,Teacher,Class,Teacher / Mon,Yoga,Jo,Barre,Al", "Day,Morning Class,Morning Teacher,Evening Class,Evening Teacher / Mon,Yoga,Jo,Barre,Al"),
         (",,Price, / Room,Sleeps,Weekday,Weekend / Twin,2,50,70 / Suite,4,90,99", "Room,Sleeps,Price Weekday,Price Weekend / Twin,2,50,70 / Suite,4,90,99"),
+        (",Values, / Area,Visitors,Takings / Cafe,12,840 / Shop,9,125", "Area,Visitors,Takings / Cafe,12,840 / Shop,9,125"),
+        (",Low,,High, / Prices per night / Cabin,Day,Week,Day,Week / Wren,5,30,9,50", "Cabin,Low Day,Low Week,High Day,High Week / Wren,5,30,9,50"),
+        ("Starters / Soup,£5 / Bread,£3 / / Mains / Pie,£12 / Fish,£14", "Name,Price,section / Soup,£5,Starters / Bread,£3,Starters / Pie,£12,Mains / Fish,£14,Mains"),
+        ('Day,Class,Teacher / Mon,Yoga,Jo / ",Barre," / Tue,Spin,ditto', "Day,Class,Teacher / Mon,Yoga,Jo / Mon,Barre,Jo / Tue,Spin,Jo"),
         ("Item,Price / ---,--- / Saw,9 / Axe,8", "Item,Price / Saw,9 / Axe,8"),
         ("Item,Weight,Price / ,kg,£ / Saw,2,9", "Item,Weight (kg),Price (£) / Saw,2,9"),
         ("Plan,Basic,Pro / Price,£5,£9 / Storage,5 GB,50 GB / Phone help,no,yes", "Plan,Price,Storage,Phone help / Basic,£5,5 GB,no / Pro,£9,50 GB,yes"),
@@ -118,8 +122,14 @@ def test_tables_above_one_another(first, between, second):
     assert tables(first + between + second) == [first, second]
 
 
-def test_tables_with_nothing_between_them():
-    first, second = "Bike,Price / Towpath,540 / Ridgeway,1150", "Service,Cost / Check,25 / Wash,9"
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Bike,Price / Towpath,540 / Ridgeway,1150", "Service,Cost / Check,25 / Wash,9"),
+        ("Coffee,Small,Large / Latte,£3,£4 / Mocha,£4,£5", "Tea,Small,Large / Green,£2,£3 / Chai,£3,£4"),
+    ],
+)
+def test_tables_with_nothing_between_them(first, second):
     assert tables(f"{first} / {second}") == [first, second]
 
 

@@ -75,6 +75,22 @@ def test_records_written_as_lines_are_held(tmp_path):
     assert is_held(tmp_path / "a.txt", "\n".join(lines))
 
 
+@pytest.mark.parametrize(("name", "bullet"), [("a.txt", ""), ("a.md", "- ")])
+@pytest.mark.parametrize(
+    ("line", "names", "is_personal"),
+    [
+        ("{}, 07700 900555, me@example.com", "Greta Voss,Zed Quill,Olu Banjo", True),
+        ("{} - 07700 900555", "Greta Voss,Zed Quill,Olu Banjo", True),
+        ("{}; 01632 960555; me@example.com", "Tom Reed,Ann Lee,Bob Fry", True),
+        ("{}, duty manager, 07700 900555", "Tom Reed,Ann Lee,Bob Fry", False),
+        ("{}, 01632 960555, hello@example.com", "Market Harborough,Milton Keynes,Leighton Buzzard", False),
+    ],
+)
+def test_people_listed_with_their_own_numbers_are_held(tmp_path, name, bullet, line, names, is_personal):
+    lines = [bullet + line.format(one) for one in names.split(",")]
+    assert is_held(tmp_path / name, "\n".join(["Tuesday group", "", *lines])) == is_personal
+
+
 class Watched:
     """A folder with the indexer of a running bot."""
 

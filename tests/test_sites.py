@@ -148,6 +148,12 @@ def test_an_admonition_is_text_and_covers_nothing_after_it(tmp_path, name, box):
         ("a.md", '{% embed url="https://a.example/v" %}', "https://a.example/v"),
         ("a.rst", "See `the form <https://a.example>`_ for |name|.", "See the form (https://a.example) for …."),
         ("a.rst", "Open :menuselection:`File --> Save`.\n\n.. include:: other.txt", "Open File › Save."),
+        ("a.md", "Half price[^1].\n\n# Other\n\n[^1]: With a card.", "Half price (With a card)."),
+        (
+            "a.html",
+            '<p>Free<sup><a href="#fn:1">1</a></sup>.<ol><li id="fn:1">In May <a href="#fnref:1">↩</a></ol>',
+            "Free (In May).",
+        ),
         ("a.html", "<p>Write {{name}} in the template.</p>", "Write {{name}} in the template."),
     ],
 )

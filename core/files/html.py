@@ -16,6 +16,7 @@ from core.files.layout.grid import Grid, Merge
 from core.files.layout.reading import table_blocks
 from core.files.menus import main_content
 from core.files.sites import front_matter
+from core.files.sites.footnotes import inline_footnotes
 from core.files.sites.tags import without_templates
 from core.files.sites.widgets import mark_boxes
 
@@ -51,6 +52,7 @@ def _parse(markup: str) -> HtmlElement:
     for element in page.xpath("//title|//script|//style|//template|//noscript|//svg|//del|//s"):
         element.drop_tree()
     mark_boxes(page)
+    inline_footnotes(page)
     return page
 
 

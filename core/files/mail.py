@@ -3,6 +3,7 @@
 import email
 import email.policy
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from oxmsg import Message
@@ -46,8 +47,18 @@ def _blocks(subject: str, body: str, attached: list[str], *, is_html: bool) -> l
     else:
         own = body if is_forwarded else re.sub(r"(?m)^>.*\n?", "", pattern("mail.quotation").split(body)[0])
         blocks = text_blocks(re.sub(r"(?m)^>+ ?", "", own))
-    blocks = [block for block in blocks if not pattern("mail.envelope").search(block.text)]
+    blocks = list(_without_envelopes(blocks))
     notices = ["The earlier messages that it quotes are left out."] * (own != body)
     if names := ", ".join(filter(None, attached)):
         notices.append(f"Its attachments are not read; save them beside it: {names}.")
     return [*title(pattern("mail.prefixes").sub("", subject)), *blocks, *map(notice, notices)]
+
+
+def _without_envelopes(blocks: list[Block]) -> Iterator[Block]:
+    """Those of forwarded messages. Elsewhere, a line such as "Date: 3 May" is the writer's own."""
+    is_inside = False
+    for block in blocks:
+        is_field = is_inside and bool(pattern("mail.envelope_field").match(block.text))
+        is_inside = is_field or bool(pattern("mail.envelope").search(block.text))
+        if not is_inside:
+            yield block

@@ -17,6 +17,7 @@ _PHONE = re.compile(
     r"(?<![\w.,/-])(?:\+\d|\(?0\d|\(\d{3}\)|8[ (-]+\d{3}|[78]9\d\d|\d{3}[.-]\d{3}[.-])(?:[ ().-]*\d){4,}"
 )
 _PHONE_DIGITS = range(9, 16)
+_FIELD_END = re.compile(r"\s*(?:[,;:|\n•–—]|\S+@\S+|\S*\d\S*| - )\s*")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}")
 
 
@@ -97,9 +98,17 @@ def _records_in(block: Block) -> int:
     text = block.text
     mails = len(_EMAIL.findall(text)) if "@" in text else 0
     is_private = (mails and _has_own_mail(text)) or (_has_phone(text) and _has_street(text))
-    if not is_private or pattern("personal.organisation").search(text):
+    mobiles = len(pattern("personal.mobile_number").findall(text))
+    is_direct = block.kind != "row" and (mobiles or (mails and _has_phone(text)))  # a table is judged as a whole
+    if not (is_private or is_direct) or pattern("personal.organisation").search(text):
         return 0
-    return sum(map(_is_a_name, re.split(r"\s*(?:[,;:|\n•–—]|\S+@\S+|\S*\d\S*| - )\s*", text))) or int(bool(mails))
+    fields = _FIELD_END.split(text)
+    names = sum(map(_is_a_name, fields))
+    if is_private:
+        return names or int(bool(mails))
+    if pattern("personal.role").search(text):  # whom to ask at work
+        return 0
+    return max(min(names, max(mobiles, mails)), min(mobiles, sum(map(_is_capitalised_pair, fields))))
 
 
 def _share(cells: Sequence[str], test: Callable[[str], object]) -> float:

@@ -35,6 +35,18 @@ def header_depth(rows: Sequence[Row]) -> int:
     return depth if depth > 1 or _is_header(rows[0], [row for row in rows[1:] if row.cells != rows[0].cells]) else 0
 
 
+def with_bands_in_place(rows: list[Row]) -> list[Row]:
+    """A line such as "Prices per night" may stand between a band and the repeated titles that it tells apart."""
+    rows = list(rows)
+    for n, (upper, label, lower) in enumerate(zip(rows[:SAMPLE_ROWS], rows[1:], rows[2:], strict=False)):
+        is_between = label.is_label and not (upper.is_label or label.after_gap or lower.after_gap)
+        if is_between and len(set(lower.texts)) < len(lower.texts) and upper.filled < lower.filled:
+            body = rows[n + 3 : n + SAMPLE_ROWS]
+            if contrast(lower, body)[0] and _continues(upper, lower, body):
+                rows[n : n + 2] = label._replace(after_gap=upper.after_gap), upper._replace(after_gap=False)
+    return rows
+
+
 def titles(header: Sequence[Row], body: Sequence[Row]) -> list[str]:
     """A band is repeated in each title under it. Empty where the file gives none."""
     figures, parts = figure_columns(body), [list(row.cells) for row in header]
@@ -53,6 +65,11 @@ def titles(header: Sequence[Row], body: Sequence[Row]) -> list[str]:
         for column, title in enumerate(parts[-1]):
             if column not in figures and title_share([title]) and parts[-1].count(title) == 1:
                 parts[0][column] = ""
+    for band in parts[:-1]:  # as a pivot table puts "Values" over its figures
+        band[:] = [
+            "" if below and pattern("layout.empty_band").fullmatch(cell) else cell
+            for cell, below in zip(band, parts[-1], strict=True)
+        ]
     joined = [" ".join(dict.fromkeys(filter(None, column))).rstrip(":") for column in zip(*parts, strict=True)]
     return joined or [""] * len(body[0].cells)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from core.files.layout.grid import Row, narrowed, used_columns
-from core.files.layout.headers import DEEPEST_HEADER
+from core.files.layout.headers import DEEPEST_HEADER, with_bands_in_place
 from core.files.layout.shapes import SAMPLE_ROWS, contrast, figure_columns, is_figure, is_prose, is_year, title_share
 
 _TYPED_BY_HAND = 5000  # rows. In a longer sheet, a new table is looked for only after a gap or a title
@@ -14,7 +14,7 @@ _SAME_ROWS = 0.8
 def regions(rows: list[Row]) -> Iterator[list[Row]]:
     """Each without its empty columns."""
     for beside in _side_by_side(rows) if rows else ():
-        stacked = list(_stacked(beside))
+        stacked = list(_stacked(with_bands_in_place(beside)))
         yield from stacked if len(stacked) == 1 else (inner for region in stacked for inner in regions(region))
 
 
@@ -75,6 +75,8 @@ def _stacked(rows: list[Row]) -> Iterator[list[Row]]:
 def _starts_table(rows: Sequence[Row], start: int, position: int, is_parted: bool) -> bool:
     row = rows[position]
     titles = title_share(row.texts)
+    if not is_parted and _repeats_titles(rows, start, position):
+        return True
     if not is_parted and (titles < 0.5 or any(map(is_figure, row.texts))):
         return False
     above = [one for one in rows[max(start, position - SAMPLE_ROWS) : position] if not one.is_label]
@@ -100,6 +102,13 @@ def _starts_table(rows: Sequence[Row], start: int, position: int, is_parted: boo
     is_other_kind = unlike_above > 0 and all(contrast(one, above[1:] or above)[0] > 0 for one in below)
     is_wider = not set(row.own) <= set(used_columns(above))
     return is_new and (titles >= 0.5 or is_wider or is_other_kind or (row.is_marked and not below[0].is_marked))
+
+
+def _repeats_titles(rows: Sequence[Row], start: int, position: int) -> bool:
+    """As "Tea | Small | Large" does under the rows of "Coffee | Small | Large"."""
+    row, first = rows[position], next(rows[n] for n in range(start, position + 1) if not rows[n].is_label)
+    is_alike = row.cells[1:] == first.cells[1:] and bool(row.cells[0]) and not row.from_above
+    return is_alike and min(contrast(row, rows[position + step : position + step + 1])[0] for step in (-1, 1)) > 0
 
 
 def _is_a_field(row: Row) -> bool:

@@ -8,7 +8,9 @@ from core.files.layout import headers
 from core.files.layout.grid import Row, narrowed, used_columns
 from core.files.layout.shapes import SAMPLE_ROWS, contrast, figure_columns, is_figure, is_prose, shape, title_share
 from core.files.layout.totals import total_rows
+from core.text.packs import pattern
 
+_TYPED_BY_HAND = 2000  # rows
 _LONGEST_FOOTER = 4  # rows, such as tax and the amount due
 
 
@@ -55,6 +57,7 @@ def table_of(region: list[Row], *, is_in_document: bool) -> Table:
     _take_totals(table)
     if not table.rows:
         return Table(region)
+    _fill_dittos(table)
     _fill_groups(table)
     if sections:
         _add_sections(table, sections)
@@ -147,7 +150,9 @@ def _take_sections(table: Table, *, is_repeated: bool, first: list[Row]) -> dict
     labels = [row for row in table.rows if row.is_label]
     if not labels or table.is_turned:
         return {}
-    is_titled = is_repeated and bool(first) and first[0].is_label  # each repeat of the header has a title
+    # Each repeat of the header has a title. So has each part of a menu, which has no header.
+    is_parted = is_repeated or (not table.has_header and all(row.after_gap or row.is_marked for row in labels))
+    is_titled = is_parted and bool(first) and first[0].is_label
     is_led = table.rows[0].is_label and (len(table.header) > 2 or len(labels) > 1)
     is_set_apart = all(row.from_left or row.is_marked for row in labels)
     sections, section, rows = {}, table.above.pop().texts[0] if is_titled and not is_led else "", []
@@ -188,6 +193,15 @@ def _take_totals(table: Table) -> None:
         return
     table.totals = [table.rows[position] for position in sorted(positions)]
     table.rows = [row for position, row in enumerate(table.rows) if position not in positions]
+
+
+def _fill_dittos(table: Table) -> None:
+    for column in range(len(table.header)) if len(table.rows) <= _TYPED_BY_HAND else ():
+        is_ditto = [bool(pattern("layout.ditto").fullmatch(row.cells[column])) for row in table.rows]
+        for position in range(1, len(table.rows)) if not is_ditto[0] else ():
+            row, above = table.rows[position], table.rows[position - 1].cells[column]
+            if is_ditto[position] and above:
+                table.rows[position] = row._replace(cells=(*row.cells[:column], above, *row.cells[column + 1 :]))
 
 
 def _fill_groups(table: Table) -> None:
