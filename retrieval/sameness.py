@@ -42,7 +42,11 @@ class Sameness:
         pair = [f"{text[:_LONGEST].rstrip('?.! ')}?" for text in (known, asked)]
         if self._models.judge and is_english(asked):
             return BY_JUDGE, {"judge": self._models.judge.log_odds(_PROMPT.format(*pair))}
-        return BY_ENTAILMENT, {"cosine": float(self.vector(known) @ self.vector(asked))}
+        readings = [self._models.comparer.log_chances(*texts) for texts in (pair, pair[::-1])]
+        signals = {"cosine": float(self.vector(known) @ self.vector(asked))}
+        for name in ("entailment", "contradiction"):
+            signals[f"least {name}"], signals[f"most {name}"] = sorted(reading[name] for reading in readings)
+        return BY_ENTAILMENT, signals
 
     def _chance(self, known: str, asked: str) -> float:
         return 1 if wording_key(known) == wording_key(asked) else probability(*self.signals(known, asked))
