@@ -13,7 +13,7 @@ from benchmarks.peers import ASKWELL, talking_to
 from tests.helpers import askwell, serving
 from tests.telegram_server import TelegramServer
 
-UNLIMITED = {"ASKWELL_AUDIENCE": "everyone", "ASKWELL_MESSAGES_PER_MINUTE": "1000000"}
+UNLIMITED = {"ASKWELL_AUDIENCE": "everyone", "ASKWELL_MESSAGES_PER_MINUTE": "1000000", "ASKWELL_JUDGE": ""}
 
 
 def timed(action, *arguments, **options) -> float:

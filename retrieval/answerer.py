@@ -11,7 +11,7 @@ from retrieval import excerpts, versions
 from retrieval.agreement import agree
 from retrieval.hits import Hit
 from retrieval.library import Library
-from retrieval.ranking import HOPELESS, Ranking
+from retrieval.ranking import HOPELESS, SETTLED, Ranking
 
 _VERBATIM = 0.99
 _SECTION_SHOWN = 1200  # characters
@@ -51,12 +51,12 @@ class PassageAnswerer:
         passage, is_likely = hit.passage, hit.chance >= self._least and not question.about_own_case
         if passage.question:
             step = Step("step_faq", {"entry": passage.question, "file": hit.entry.file})
-            text = passage.text if hit.chance >= self._least else passage.text[slice(*excerpts.window(hit))]
+            text = passage.text if hit.chance >= self._least else excerpts.glimpse(hit)
             source = hit.source(passage.text)
             return Candidate("faq", hit.chance, text, (text,), (source,), (), (step,), hit.signals, can_be_shown=True)
         source = hit.source(passage.text[slice(*excerpts.quote(hit))])
         steps = (Step("step_passage", {"file": source.file}), Step("step_quote", {"quote": source.quote}))
-        text = excerpts.shown(hit, question) if is_likely else passage.text[slice(*excerpts.window(hit))]
+        text = excerpts.shown(hit, question, is_sure=hit.chance >= SETTLED) if is_likely else excerpts.glimpse(hit)
         values = (_short_answer(question, hit),)
         return Candidate("documents", hit.chance, text, values, (source,), (), steps, hit.signals, can_be_shown=True)
 

@@ -45,13 +45,18 @@ def quote(hit: Hit) -> Span:
     return window(hit, _TWO_SENTENCES // 3 if is_dense else _TWO_SENTENCES)
 
 
-def shown(hit: Hit, question: Question) -> str:
+def glimpse(hit: Hit) -> str:
+    """For a passage that is only the closest."""
+    return hit.passage.text.replace("; ", "\n") if hit.passage.is_row else hit.passage.text[slice(*window(hit))]
+
+
+def shown(hit: Hit, question: Question, *, is_sure: bool) -> str:
     """A fact that the reader marked, in its sentence; else the passage. What forbids, limits or excepts stays in."""
     passage, text = hit.passage, hit.passage.text
     if passage.is_row:
-        return text.replace("; ", "\n")
-    is_a_lead_in = passage.sentences[hit.best].endswith(":")
-    if not hit.answer or hit.signals["margin"] < 0 or question.expects in _EXPLAINED or is_a_lead_in:
+        return glimpse(hit)
+    is_a_fact = is_sure and question.expects not in _EXPLAINED and not passage.sentences[hit.best].endswith(":")
+    if not (hit.answer and is_a_fact and hit.signals["margin"] > 0):
         return _under_its_lead_in(hit, 0, len(text))
     start, end = passage.spans[hit.best][0], min(right for _, right in passage.spans if right >= hit.answer[1])
     if hit.best and packs.pattern("wording.leans_back").match(text, start):

@@ -18,7 +18,7 @@ JUDGED, JUDGED_ENTRY = "judged passage", "judged entry"
 # Each of these saves work, and costs under one right answer in a hundred on real bots.
 MOST_JUDGED = 3
 HOPELESS = 0.04
-_SURE_UNJUDGED, _SURE = 0.9, 0.6
+_SURE_UNJUDGED, SETTLED = 0.9, 0.6
 _MOST_RERANKED, _RERANKED_WITHIN = 10, 0.2  # of the best search score; half as much again outside English
 # They turn a stage's scores into each hit's share of them, which tells a clear winner from the first of many.
 _SHARPNESS = {"search": 15, "rerank": 0.7, "rerank in context": 0.7}
@@ -33,7 +33,7 @@ class Ranking:
         hits = self.reranked(question, hits)
         examined: list[float] = []
         for hit in hits[:MOST_JUDGED]:
-            if hit.chance < HOPELESS or max(examined, default=0) >= _SURE:
+            if hit.chance < HOPELESS or max(examined, default=0) >= SETTLED:
                 break
             examined.append(self._examined(question, hit))
         for hit in hits[len(examined) :]:  # none may win by escaping the judge

@@ -113,13 +113,19 @@ def test_text_goes_before_indexing_that_waited_longer():
             order.append(priority)
 
     with budget.turn("reader"):
-        for priority in (Priority.INDEXING, Priority.MEDIA, Priority.TEXT):
+        for priority in reversed(Priority):
             threads.append(threading.Thread(target=work, args=(priority,)))
             threads[-1].start()
             eventually(lambda: len(budget._waiting) == len(threads))
     for thread in threads:
         thread.join()
     assert order == sorted(Priority)
+
+
+def test_small_talk_runs_beside_the_judge_and_the_judge_beside_a_recording():
+    budget = Budget(2)
+    with budget.long_turn("recogniser"), budget.long_turn("judge", Priority.JUDGING), budget.turn("embedder"):
+        assert len(budget._running) == 3
 
 
 def test_renaming_a_restricted_folder_while_running_does_not_open_it(tmp_path, caplog):

@@ -12,6 +12,7 @@ from bot.turn.turn import Turn
 from core.answers import Candidate, Question, Source, Step
 from core.scope import EVERYONE
 from generation.composer import Composer
+from generation.wording import CERTAIN_ENOUGH
 from nlu.facts import with_facts
 from nlu.followups.subject import has_pronoun, unsaid
 from nlu.splitting import is_unfinished
@@ -32,7 +33,7 @@ class Questions:
             found.append(candidate)
             turn.note_candidate(candidate)
             is_policy = question.about_own_case and candidate.route == "documents"
-            act = partial(self._answer, turn, question, candidate)
+            act = partial(self._answer, turn, question, candidate, found)
             yield Proposal(candidate.route, act, 0 if is_policy else candidate.confidence, evidence=candidate.evidence)
         if found and turn.is_private and (missing := with_facts(turn.text, turn.profile.facts)[1]):
             yield Proposal("missing fact", partial(_ask_for, turn, missing), priority=Priority.FALLBACK)
@@ -42,7 +43,7 @@ class Questions:
         best_guess = max((one.confidence for one in found), default=0)
         yield Proposal("refusal", partial(self._refusal, turn, question, best_guess), 0, Priority.REFUSAL)
 
-    def _answer(self, turn: Turn, question: Question, answer: Candidate) -> Reply:
+    def _answer(self, turn: Turn, question: Question, answer: Candidate, found: Sequence[Candidate]) -> Reply:
         if answer.route == "documents" and turn.is_private and (key := with_facts(turn.text, turn.profile.facts)[1]):
             return _ask_for(turn, key)
         options = [answer, *answer.rivals]
@@ -58,12 +59,16 @@ class Questions:
             turn.trace["about_files"] = list(question.documents)
         if source.title and source.scope == EVERYONE:
             turn.profile.note_interest(source.title)
+        is_hedged = answer.confidence < CERTAIN_ENOUGH
+        others = [
+            one for one in closest(found) if is_hedged and one is not answer and one.confidence > answer.confidence / 3
+        ]
         if turn.profile.answers != "full":
             wants_sentence = turn.profile.answers == "sentence"
             answer = self._composer.compose(
                 question, answer, turn.say, wants_sentence=wants_sentence, draft=turn.message.draft
             )
-        return self._replies.answer(turn, asked, answer)
+        return self._replies.answer(turn, asked, answer, others=others[:1])
 
     def _closest(self, turn: Turn, question: Question, near: Sequence[Candidate]) -> Reply:
         asked = _remember(turn, question, None)

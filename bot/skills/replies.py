@@ -16,8 +16,16 @@ class Replies:
     def __init__(self, contact: str) -> None:
         self._contact = contact
 
-    def answer(self, turn: Turn, question: str, answer: Candidate, rejected: Sequence[str] = ()) -> Reply:
-        source = answer.sources[0]
+    def answer(
+        self,
+        turn: Turn,
+        question: str,
+        answer: Candidate,
+        rejected: Sequence[str] = (),
+        others: Sequence[Candidate] = (),
+    ) -> Reply:
+        """`others` are nearly as likely as an answer that is not certain, and are shown under it."""
+        source, also = answer.sources[0], [replace(one.sources[0], quote=one.text) for one in others]
         if turn.profile.answers == "short" and len(answer.values) == 1:
             answer = replace(answer, text=answer.values[0])
         elif turn.profile.answers == "full" and answer.route not in ("graph", "generation"):
@@ -34,11 +42,11 @@ class Replies:
         )
         turn.state.note_shown(answer.text)
         return Reply(
-            parts=word_answer(answer, question, turn.say),
+            parts=[*word_answer(answer, question, turn.say), *word_closest(also, question, turn.say)],
             route=answer.route,
             confidence=round(answer.confidence, 3),
             values=list(answer.values),
-            sources=[*answer.sources, *answer.conflicts],
+            sources=[*answer.sources, *answer.conflicts, *also],
             buttons=[_more(turn)] if answer.further else [],
             buttons_answer_question=bool(answer.further),
             question=question,

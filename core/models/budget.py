@@ -13,8 +13,9 @@ from core.timing import timed
 
 class Priority(IntEnum):
     TEXT = 0
-    MEDIA = 1
-    INDEXING = 2
+    JUDGING = 1
+    MEDIA = 2
+    INDEXING = 3
 
 
 _SECONDS_INDEXING_GIVES_WAY = 0.25  # at a time, so that a busy bot still gets through it
@@ -36,7 +37,7 @@ class Budget:
         self._changed = threading.Condition()
         self._waiting: list[tuple[Priority, int]] = []
         self._arrivals = itertools.count()
-        self._running: list[str] = []
+        self._running: list[tuple[str, Priority]] = []
         self._users_waiting = 0
 
     @property
@@ -60,9 +61,9 @@ class Budget:
         """For a call of some milliseconds, on all of the threads or, if it is narrow, on one."""
         return self._hold(model, "narrow" if narrow else "short", _priority.get())
 
-    def long_turn(self, model: str) -> AbstractContextManager[None]:
-        """For a call that may take seconds and cannot be interrupted. Text runs beside it rather than wait."""
-        return self._hold(model, "long", max(Priority.MEDIA, _priority.get()))
+    def long_turn(self, model: str, priority: Priority = Priority.MEDIA) -> AbstractContextManager[None]:
+        """For a call that may take seconds and cannot be interrupted. What is more urgent runs beside it."""
+        return self._hold(model, "long", max(priority, _priority.get()))
 
     @contextmanager
     def _hold(self, model: str, kind: str, priority: Priority) -> Iterator[None]:
@@ -73,16 +74,16 @@ class Budget:
             heapq.heappush(self._waiting, ticket)
             self._changed.wait_for(lambda: self._waiting[0] == ticket and self._has_room(kind, priority))
             heapq.heappop(self._waiting)
-            self._running.append(kind)
+            self._running.append((kind, priority))
             self._changed.notify_all()
         try:
             with timed(model):
                 yield
         finally:
             with self._changed:
-                self._running.remove(kind)
+                self._running.remove((kind, priority))
                 self._changed.notify_all()
 
     def _has_room(self, kind: str, priority: Priority) -> bool:
-        others = [other for other in self._running if other != "long" or priority is not Priority.TEXT]
+        others = [other for other, theirs in self._running if other != "long" or theirs <= priority]
         return not others or ({kind, *others} == {"narrow"} and len(others) < self.threads)

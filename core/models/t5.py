@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from core.models.budget import Priority
 from core.models.gpu import ctranslate_options
 from core.models.lazy import Model
 
@@ -38,7 +39,7 @@ class T5(Model[tuple[Tokenizer, Any]]):
     def first_words(self, prompt: str, options: tuple[str, ...]) -> dict[str, float]:
         """The log of the chance that the reply starts with each word, in either case."""
         tokenizer, network = self.load()
-        with self._budget.long_turn("judge"):
+        with self._budget.long_turn("judge", Priority.JUDGING):
             [result] = network.translate_batch(
                 [tokenizer.encode(prompt).tokens], beam_size=1, max_decoding_length=1, return_logits_vocab=True
             )
