@@ -24,6 +24,7 @@ from core.scope import PUBLIC
 from core.settings import Settings
 from core.text.detection import language_of
 from nlu.followups.clauses import question_and_background
+from nlu.followups.subject import dependence, may_follow
 from nlu.question import analyse
 from retrieval import versions
 from retrieval.ranking import HOPELESS, JUDGED, JUDGED_ENTRY, MOST_JUDGED, MULTILINGUAL, READ, RERANKED, Ranking
@@ -31,7 +32,8 @@ from retrieval.ranking import HOPELESS, JUDGED, JUDGED_ENTRY, MOST_JUDGED, MULTI
 SEARCHED = [
     *(f"{name}{kind}" for name in ("search", "rerank", "rerank in context") for kind in ("", " gap", " share")),
     *("meaning", "sentence", "title", "coverage", "unknown words", "entry", "entry title", "entry title gap"),
-    *("background", "history", "same section", "question length", "passage length"),
+    *("dependence", "gain from history", "gain, dependent", "unknown, with history"),
+    *("background", "same section", "question length", "passage length"),
 ]
 READER = ["read, covered", "read, impersonal", "margin", "margin, covered", "margin, impersonal", "sign, covered"]
 JUDGE = ["judge", "judge, covered", "yes or no", "settles it"]
@@ -73,8 +75,15 @@ def search(case):
     case.library.open_to(language)
     asked, background = question_and_background(case.library.search.vocabulary(PUBLIC).mended(case.text))
     last = [hit for hit in case.before.hits if hit.is_right] if case.before else []
-    near = last[0].source("") if last else None
-    case.question = replace(analyse(asked, language), background=background, thread=tuple(case.earlier), near=near)
+    thread = case.earlier if may_follow(asked) else []
+    near = last[0].source("") if last and thread else None
+    case.question = replace(
+        analyse(asked, language),
+        background=background,
+        thread=tuple(thread),
+        near=near,
+        dependence=dependence(asked, thread),
+    )
     return versions.meant(case.question, case.library.search.hits(case.question))
 
 

@@ -77,7 +77,7 @@ def cases_of(name, folder, size, weight, models, state):
 def _interrupted(cases):
     """In a real chat most questions follow another that has nothing to do with them."""
     alone = [case for case in cases if not case.earlier]
-    pairs = zip(_sample(alone, len(alone) // 3), reversed(alone), strict=False)
+    pairs = zip(_sample(alone, len(alone) // 2), reversed(alone), strict=False)
     return [
         replace(case, earlier=[other.text], before=other, weight=INTERRUPTED_WEIGHT, is_made_up=True)
         for case, other in ((case, other) for case, other in pairs if case is not other)

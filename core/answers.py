@@ -69,6 +69,7 @@ class Question:
     written: str = ""  # its whole part of the message, as the user wrote it
     background: str = ""  # the rest of its message
     thread: tuple[str, ...] = ()  # the user's earlier questions on the subject, oldest first
+    dependence: float = 0  # the chance, from its wording, that it leans on them
     needs_all_rows: bool = False  # it asks for a count, a sum or a ranking
     near: Source | None = None  # for a follow-up, where the last answer came from
     seen: frozenset[int] = frozenset()  # and the fingerprints of sentences already shown, which seldom answer it

@@ -54,8 +54,9 @@ class Composer:
         if isinstance(answer, Advised):
             return self._advised(question, answer, say, draft, is_english=is_english)
         if question.expects is AnswerType.YES_NO:
+            gap = "\n\n" if "\n" in answer.text else " "  # or it would seem to be said of the first line
             said = verdict(question, answer) if is_english else None
-            return _worded(answer, f"{say(said)}. {answer.text}", values=(said,)) if said else answer
+            return _worded(answer, f"{say(said)}.{gap}{answer.text}", values=(said,)) if said else answer
         is_one_fact = question.expects is not AnswerType.TOPIC and "\n" not in answer.text  # a list stays a list
         value = answer.values[0]
         if not (wants_sentence and is_english and is_one_fact and value != answer.text and could_be(question, value)):

@@ -26,6 +26,10 @@ class Fact:
     value: str
     rest: str  # what the message goes on to say
 
+    @property
+    def is_about_the_user(self) -> bool:
+        return self.key in _KEY_BY_STEM.values()
+
 
 def fact_key(noun: str) -> str:
     return _KEY_BY_STEM.get(stem(fold(noun)), fold(noun))

@@ -7,12 +7,13 @@ from core.text import packs
 from core.text.sentences import Span
 from core.text.words import HAN, is_negated
 from retrieval.hits import Hit
-from retrieval.passages import LONGEST_PASSAGE, without_links
+from retrieval.passages import LONGEST_PASSAGE, Passage, without_links
 
 _TWO_SENTENCES = 400  # characters
 _HEADINGS_READ = 3
+_LONGEST_LABEL = 80  # characters; a longer lead-in is not worth repeating before each item
 _EXPLAINED = (AnswerType.MANNER, AnswerType.REASON, AnswerType.TOPIC, AnswerType.LIST, AnswerType.DEFINITION)
-_LIST_ITEM = re.compile(r"\s*(?:•|\d{1,2}[.)]) ")
+_LIST_ITEM = re.compile(r"^ *(?:•|\d{1,2}[.)]) ", re.MULTILINE)
 _IDEOGRAPH = re.compile(f"[{HAN}]")
 
 
@@ -36,7 +37,30 @@ def window(hit: Hit, characters: int = LONGEST_PASSAGE, around: int | None = Non
 
 def for_models(hit: Hit, span: Span | None = None) -> str:
     label = ": ".join([*hit.passage.headings, *filter(None, [hit.passage.question])][-_HEADINGS_READ:])
-    return without_links(f"{label}\n{hit.passage.text[slice(*(span or window(hit)))]}")
+    start, end = span or window(hit)
+
+    def marked(bullet: re.Match[str]) -> str:
+        """A model reads a bare item as a fact, whatever stands above the list."""
+        denial = denial_over(hit.passage, start + bullet.start())
+        return f"{denial.rstrip(':')}: " if denial else bullet[0]
+
+    return without_links(f"{label}\n{_LIST_ITEM.sub(marked, hit.passage.text[start:end])}")
+
+
+def denial_over(passage: Passage, position: int) -> str:
+    """The lead-in or heading of the list item there, if it forbids what it lists."""
+    above = _lead_in(passage, position)
+    is_a_label = len(above) <= _LONGEST_LABEL
+    return above if is_a_label and (is_negated(above) or packs.pattern("wording.bans").search(above)) else ""
+
+
+def _lead_in(passage: Passage, position: int) -> str:
+    """Of a list item: the line above its list, or else its heading."""
+    text = passage.text
+    line = text.rfind("\n", 0, position) + 1
+    if not _LIST_ITEM.match(text, line):
+        return ""
+    return next((one for one in reversed(text[:line].splitlines()) if one and not _LIST_ITEM.match(one)), passage.title)
 
 
 def quote(hit: Hit) -> Span:
@@ -73,10 +97,7 @@ def is_listed(text: str, position: int) -> bool:
 
 
 def _under_its_lead_in(hit: Hit, start: int, end: int) -> str:
-    """Only the line above a list, or else its heading, tells what is fine from what is not."""
-    text = hit.passage.text
+    """Only that tells what is fine from what is not."""
+    text, above = hit.passage.text, _lead_in(hit.passage, start)
     line = text.rfind("\n", 0, start) + 1
-    if not _LIST_ITEM.match(text, line):
-        return text[start:end]
-    above = [one for one in text[:line].splitlines() if one and not _LIST_ITEM.match(one)]
-    return "\n".join(filter(None, [above[-1] if above else hit.passage.title, text[line:end]]))
+    return f"{above}\n{text[line:end]}" if above else text[start:end]

@@ -111,9 +111,12 @@ class Indexer:
 
 def _sheets(blocks: list[Block]) -> Iterator[Sheet]:
     """A table in a document is named, and cited, by its heading."""
-    heading, previous = "", None
+    path: list[Block] = []
+    previous = None
     for block in blocks:
-        heading = block.text if block.kind in ("title", "heading") and block.text else heading
+        if block.kind in ("title", "heading"):
+            path = [*(above for above in path if above.level < block.level), block]
+        heading = next((above.text for above in reversed(path) if above.text), "")
         if block.sheet and previous == "row":
             yield replace(block.sheet, name=block.sheet.name or heading, place=block.place or Place("heading", heading))
         elif block.sheet:

@@ -9,7 +9,7 @@ from core.models.reader import Reader
 from core.models.t5 import T5
 from core.text import packs
 from core.text.words import words
-from retrieval.excerpts import for_models, is_listed, window
+from retrieval.excerpts import denial_over, for_models, is_listed, window
 from retrieval.hits import Hit
 
 _HOLDS_THE_ANSWER = (
@@ -59,6 +59,8 @@ def judge(question: Question, hit: Hit, model: T5) -> None:
             "yes": yes,
             "no": no,
         }
+        if denial_over(hit.passage, hit.passage.spans[hit.best][0]):
+            hit.signals["yes"] = 0  # what is listed there is never a yes
     else:
         odds = model.log_odds(_HOLDS_THE_ANSWER.format(question=asked, **blanks))
         hit.signals |= {"judge": odds, "judge, covered": odds * hit.signals["coverage"]}

@@ -85,15 +85,21 @@ class Ranking:
 
 
 def _circumstances(question: Question, hit: Hit, best_title: float) -> dict[str, float]:
-    is_entry = bool(hit.passage.question)
+    is_entry, has_history, signals = bool(hit.passage.question), bool(question.thread), hit.signals
+    is_in_the_last_section = question.near is not None and hit.is_in_section_of(question.near)
+    # The old subject finds the old passage again, which counts only if the message leans on that subject.
+    gain = has_history * (signals["rerank in context"] - signals["rerank"])
     return {
         "entry": is_entry,
         "entry title": is_entry * hit.signals["title"],
         "entry title gap": is_entry * (hit.signals["title"] - best_title),
         "sent": hit.is_sent,
         "background": bool(question.background),
-        "history": bool(question.thread),
-        "same section": question.near is not None and hit.is_in_section_of(question.near),
+        "dependence": question.dependence,
+        "gain from history": gain,
+        "gain, dependent": gain * question.dependence,
+        "same section": is_in_the_last_section,
+        "unknown, with history": has_history * signals["unknown words"],
         "other language": question.language != hit.entry.language,
         "question length": log(len(question.text.split())),
         "passage length": log(len(hit.passage.text)),

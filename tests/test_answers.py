@@ -136,10 +136,13 @@ def club(tmp_path_factory):
     return bot_in(tmp_path_factory.mktemp("club"), CLUB, judged=True)
 
 
-def test_a_denying_heading_is_never_reversed(club):
-    reply = Person(club)("can i give my door code to a friend")
+@pytest.mark.parametrize(
+    "typed", ["can i give my door code to a friend", "is firing the kiln alone allowed", "can I fire the kiln alone"]
+)
+def test_a_denying_heading_is_never_reversed(club, typed):
+    reply = Person(club)(typed)
     assert "Not allowed\n• Give your door code" in reply.text
-    assert reply.values[:1] != ["yes"]
+    assert reply.values == ["no"]
 
 
 def test_a_verdict_where_the_text_settles_it_and_none_on_the_topic_alone(club):

@@ -114,6 +114,20 @@ def test_the_trace_holds_every_proposal_and_why_one_won(demo, customer):
     assert turn.trace["candidates"]
 
 
+@pytest.mark.parametrize("text", ["2", "same as last time"])
+def test_a_stray_message_does_not_get_the_last_answer_again(customer, text):
+    customer("how much is the Tailwind")
+    assert customer(text).status == "declined"
+
+
+def test_a_short_follow_up_is_no_emergency(customer):
+    assert "emergency" not in customer("and in texas?").text
+
+
+def test_a_fact_about_someone_else_is_a_questions_background(customer):
+    assert "Noted" not in customer("My son is 4. Do you sell bikes for him?").text
+
+
 def test_reset_ends_the_topic(customer):
     customer("how much is the Tailwind")
     customer("/reset")
@@ -145,12 +159,12 @@ def test_an_ambiguous_question_is_asked_about(plans):
 
 
 def test_wrong_offers_another_and_more_goes_on(customer):
-    assert customer("how much is a safety check").values == ["£25"]
+    assert customer("how much is standard delivery").values == ["£20"]
     more = customer("tell me more").text
-    assert "£75" in more
-    assert "£25" not in more
+    assert "£35" in more
+    assert "£20" not in more
     assert "handbook.md" in customer("how did you get that?").text
-    assert "£25" not in customer("that's wrong").text
+    assert "£20" not in customer("that's wrong").text
 
 
 def test_facts_change_answers_and_stay_with_their_user(plans):

@@ -87,3 +87,8 @@ def test_a_long_paste_keeps_its_last_question():
 def test_a_follow_up_carries_the_subject_and_no_word_of_its_own():
     assert unsaid("when was it built?", ["tell me about Stirling Castle"]) == "Stirling Castle"
     assert unsaid("when was it built?", []) == ""
+    assert set(unsaid("puedo traer velas?", ["cuánto cuesta una fiesta de cumpleaños"]).split()) <= {
+        "fiesta",
+        "cuesta",
+        "cumpleaños",
+    }

@@ -13,6 +13,7 @@ from core.text.words import stems
 from graph.graph import Graphs
 from nlu.facts import CONTACT_DETAILS, with_facts
 from nlu.followups.clauses import question_and_background
+from nlu.followups.subject import dependence, may_follow
 from nlu.question import analyse
 from retrieval.library import Library
 
@@ -39,13 +40,14 @@ class Answerers:
             mended = own.mended(with_facts(text, facts)[0], known)
             asked, background = question_and_background(mended)
         last = state.last if state.last_source and state.last_source.scope in scopes else None
-        thread = [] if turn.part.is_title else state.context.thread(turn.now.timestamp())
+        thread = state.context.thread(turn.now.timestamp()) if may_follow(asked) and not turn.part.is_title else []
         return replace(
             analyse(asked, language, scopes),
             about_own_case=turn.part.needs.own_case >= self.least,
             written=text,
             background=background,
             thread=tuple(thread),
+            dependence=dependence(asked, thread),
             near=last.source if last and thread else None,
             seen=frozenset(state.seen if thread else ()),
             hints=frozenset(stems(" ".join(value for key, value in facts.items() if key not in CONTACT_DETAILS))),

@@ -55,7 +55,9 @@ class AboutLastAnswer:
             return joined(turn.reply(turn.say("next_candidate")), reply)
         if near := closest(found):
             return self._replies.closest(turn, last.question, near, rejected=rejected)
-        return self._replies.decline(turn, "no_more_near" if last.is_near else "no_next_candidate")
+        reply = self._replies.decline(turn, "no_more_near" if last.is_near else "no_next_candidate")
+        reply.status = "asking" if last.is_near else reply.status  # the question itself was declined already
+        return reply
 
     def _more(self, turn: Turn, last: LastAnswer, source: Source) -> Reply:
         """What the user has not seen under the same heading: first what follows the answer, then what precedes it."""

@@ -94,12 +94,13 @@ def _remember(turn: Turn, question: Question, source: Source | None) -> str:
     """The question for the log: as typed, and in brackets the words of earlier questions that it leans on."""
     state, last = turn.state, turn.state.last_source
     is_new_file = bool(source and last and last.file != source.file)
-    is_new_section = is_new_file or bool(source and last and last.title != source.title)
+    is_same_section = bool(source and last and (last.file, last.title) == (source.file, source.title))
     is_new_subject = is_new_file and not has_pronoun(turn.text)
+    thread = state.context.thread(turn.now.timestamp())
     state.context = state.context.after(turn.text, turn.now.timestamp(), is_new_subject=is_new_subject)
     state.awaiting_fact, state.photo_in_focus = None, state.photo_in_focus and not source
     turn.trace |= {"question": turn.text, "expects": question.expects, "focus": question.focus}
-    carried = "" if is_new_section else unsaid(turn.text, question.thread)
+    carried = unsaid(turn.text, thread) if not last or is_same_section or has_pronoun(turn.text) else ""
     return f"{turn.text} ({carried})" if carried else turn.text
 
 

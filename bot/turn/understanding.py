@@ -9,6 +9,7 @@ from bot.turn.turn import Turn, Utterance
 from nlu.builtin import Builtin, after_courtesies, builtin_intent
 from nlu.facts import stated_fact
 from nlu.followups.clauses import halves
+from nlu.followups.ellipsis import new_part
 from nlu.needs import NeedRecogniser, Needs
 from nlu.parse import Parser
 from nlu.question import is_question
@@ -48,7 +49,7 @@ class Understanding:
             return [whole]
         if whole.needs.builtin is Builtin.URGENT:  # the files may have first aid for it
             return [whole, Utterance(whole.text, is_optional=True)]
-        if (fact := stated_fact(whole.text)) and fact.rest:
+        if (fact := whole.fact) and fact.rest:
             rest = self._understood(turn, fact.rest)
             if not rest.parse.intent:  # a form may want the fact for a slot
                 return [Utterance(whole.text.removesuffix(fact.rest).rstrip(), fact=fact), *self.parts(turn, rest)]
@@ -67,7 +68,9 @@ class Understanding:
             )
             is_clearer = not whole.parse.intent or request.parse.likeness > whole.parse.likeness
             is_pair = request.parse.intent and is_clearer and is_question(question.text) and not question.builtin
-            if is_pair and self._requests.weigh(turn, request)[0] >= SURE:
+            # Before a comma there is as often only the question's background.
+            needed = self._requests.least if question.text.endswith("?") and question.text == texts[0] else SURE
+            if is_pair and self._requests.weigh(turn, request)[0] >= needed:
                 return [question, request]
         return []
 
@@ -75,6 +78,8 @@ class Understanding:
         if not text:
             return Utterance()
         builtin, is_title = builtin_intent(text), self._is_title(text, turn.message.scopes)
-        needs = Needs() if builtin or is_title else self._needs(text, turn.say.language)
-        said = Utterance(text, builtin, self._parser.parse(text), stated_fact(text), needs, is_title)
+        needs = Needs() if builtin or is_title or new_part(text) else self._needs(text, turn.say.language)
+        if (fact := stated_fact(text)) and fact.rest and not fact.is_about_the_user:
+            fact = None  # "my son is 4, can he come?" is a question with its background
+        said = Utterance(text, builtin, self._parser.parse(text), fact, needs, is_title)
         return self._corrected(said, turn.message.scopes)

@@ -7,6 +7,8 @@ from core.calibration import probability
 from core.text import packs
 from core.text.frequency import zipf
 from core.text.words import WORD, content_words, fold, stem, stems, words
+from nlu.followups.ellipsis import new_part
+from nlu.question import is_question
 
 MODEL = "unsaid word"
 LIKELY = 0.25  # half of the F1 that the model reaches, which is where F1 is best
@@ -14,6 +16,16 @@ LIKELY = 0.25  # half of the F1 that the model reaches, which is where F1 is bes
 
 def unsaid(text: str, thread: Sequence[str]) -> str:
     return " ".join(word for word, signals in candidates(text, thread) if probability(MODEL, signals) > LIKELY)
+
+
+def may_follow(text: str) -> bool:
+    """A stray "2" is no follow-up, though beside the last question it would find the last answer."""
+    return is_question(text) or has_pronoun(text) or bool(new_part(text))
+
+
+def dependence(text: str, thread: Sequence[str]) -> float:
+    """The chance that a message leans on the earlier ones at all."""
+    return max((probability(MODEL, signals) for _, signals in candidates(text, thread)), default=0)
 
 
 def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, float]]]:
@@ -34,7 +46,7 @@ def candidates(text: str, thread: Sequence[str]) -> list[tuple[str, dict[str, fl
                     "in the first": root in said[0],
                     "rarity": -zipf(fold(word)),
                     "capital": place > 0 and word[0].isupper(),
-                    "repeats": log(sum(root in one for one in said)),
+                    "repeats": log(max(1, sum(root in one for one in said))),
                     "ends its question": all(map(content_words, typed[place:])),
                     "beside a pronoun": has_pronoun(question),
                     "subjects since": since,
