@@ -27,7 +27,17 @@ from nlu.followups.clauses import question_and_background
 from nlu.followups.subject import dependence, may_follow
 from nlu.question import analyse
 from retrieval import versions
-from retrieval.ranking import HOPELESS, JUDGED, JUDGED_ENTRY, MOST_JUDGED, MULTILINGUAL, READ, RERANKED, Ranking
+from retrieval.ranking import (
+    COMPARED_ENTRY,
+    HOPELESS,
+    JUDGED,
+    JUDGED_ENTRY,
+    MOST_JUDGED,
+    MULTILINGUAL,
+    READ,
+    RERANKED,
+    Ranking,
+)
 
 SEARCHED = [
     *(f"{name}{kind}" for name in ("search", "rerank", "rerank in context") for kind in ("", " gap", " share")),
@@ -42,7 +52,8 @@ SIGNALS = {
     MULTILINGUAL: [*SEARCHED, "other language"],
     READ: [*SEARCHED, "sent", *READER],
     JUDGED: [*SEARCHED, "sent", "read", *READER, *JUDGE],
-    JUDGED_ENTRY: [*SEARCHED, "sent", *JUDGE],
+    COMPARED_ENTRY: [*SEARCHED, "sent", "same question"],
+    JUDGED_ENTRY: [*SEARCHED, "sent", "same question", *JUDGE],
 }
 POOR_PLACES = slice(5, 20, 10)
 PENALTY = 10  # many of the signals say nearly the same

@@ -10,6 +10,7 @@ from retrieval.hits import Hit
 from retrieval.passages import LONGEST_PASSAGE, Passage, without_links
 
 _TWO_SENTENCES = 400  # characters
+_SHORT = 200  # a passage that cutting would not make quicker to read
 _HEADINGS_READ = 3
 _LONGEST_LABEL = 80  # characters; a longer lead-in is not worth repeating before each item
 _EXPLAINED = (AnswerType.MANNER, AnswerType.REASON, AnswerType.TOPIC, AnswerType.LIST, AnswerType.DEFINITION)
@@ -79,7 +80,12 @@ def shown(hit: Hit, question: Question, *, is_sure: bool) -> str:
     passage, text = hit.passage, hit.passage.text
     if passage.is_row:
         return glimpse(hit)
-    is_a_fact = is_sure and question.expects not in _EXPLAINED and not passage.sentences[hit.best].endswith(":")
+    is_a_fact = (
+        is_sure
+        and len(text) > _SHORT
+        and question.expects not in _EXPLAINED
+        and not passage.sentences[hit.best].endswith(":")
+    )
     if not (hit.answer and is_a_fact and hit.signals["margin"] > 0):
         return _under_its_lead_in(hit, 0, len(text))
     start, end = passage.spans[hit.best][0], min(right for _, right in passage.spans if right >= hit.answer[1])

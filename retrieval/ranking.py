@@ -11,9 +11,10 @@ from core.models.registry import Models
 from retrieval.excerpts import for_models
 from retrieval.hits import Hit
 from retrieval.judging import judge, read
+from retrieval.sameness import Sameness
 
 RERANKED, MULTILINGUAL, READ = "reranked passage", "multilingual passage", "read passage"
-JUDGED, JUDGED_ENTRY = "judged passage", "judged entry"
+JUDGED, COMPARED_ENTRY, JUDGED_ENTRY = "judged passage", "compared entry", "judged entry"
 
 # Each of these saves work, and costs under one right answer in a hundred on real bots.
 MOST_JUDGED = 3
@@ -26,7 +27,7 @@ _SHARPNESS = {"search": 15, "rerank": 0.7, "rerank in context": 0.7}
 
 class Ranking:
     def __init__(self, models: Models) -> None:
-        self._models = models
+        self._models, self._sameness = models, Sameness(models)
 
     def ranked(self, question: Question, hits: Sequence[Hit]) -> list[Hit]:
         """Best first. The dear stages see one passage at a time, and only while the turn is in doubt."""
@@ -70,6 +71,11 @@ class Ranking:
             yield READ
         else:
             yield RERANKED
+        if self._models.judge and hit.passage.question:  # two questions are a fraction of a passage's length
+            hit.signals["same question"] = self._sameness.signals(hit.passage.question, question.text)[1].get(
+                "judge", 0
+            )
+            yield COMPARED_ENTRY
         if self._models.judge:
             judge(question, hit, self._models.judge)
             yield JUDGED_ENTRY if hit.passage.question else JUDGED

@@ -22,6 +22,7 @@ from retrieval.vocabulary import Vocabulary
 
 _FROM_EACH_SEARCH = 15
 _MOST_TERMS = 32
+_FEWEST_CHARACTERS = 2  # a lone "2" would find every numbered list
 _KEYWORDS = 0.15  # their weight beside the cosine; twice that beside the multilingual model, which is weaker
 _CONTEXT = 0.35  # its share of the score
 _MOST_SCORED = 5000  # passages that BM25 can score in a few milliseconds
@@ -93,7 +94,7 @@ class Search:
 
     def hits(self, question: Question) -> list[Hit]:
         """Best first. An English question meets English passages in the English model; all else is multilingual."""
-        if not (self._size and words(question.text)):
+        if not self._size or len("".join(words(question.text))) < _FEWEST_CHARACTERS:
             return []
         hits = [hit for embedder in self._vectors for hit in self._hits(question, embedder)]
         return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))
