@@ -10,7 +10,7 @@ from benchmarks.corrections import entries_of
 from core import calibration
 from core.models.registry import Models
 from core.settings import Settings
-from retrieval.sameness import BY_ENTAILMENT, BY_JUDGE, SAME, Sameness, is_english, worth_reading
+from retrieval.sameness import BY_ENTAILMENT, BY_JUDGE, LEAST, Sameness, is_english, worth_reading
 
 
 def pairs(sameness: Sameness):
@@ -47,7 +47,7 @@ def main() -> None:
         english = np.array(list(map(is_english, questions)))
         for name, rows in (("English", english), ("Russian", ~english)):
             if rows.any():
-                same, other = (chances[rows & wanted, 1] >= SAME for wanted in (labels, ~labels))
+                same, other = (chances[rows & wanted, 1] >= LEAST[model] for wanted in (labels, ~labels))
                 print(f"{model}, {name}: {same.sum()} of {len(same)} paraphrases, {other.sum()} of {len(other)} others")
         learner.fit(table, labels)
         weights = zip([*signals[0], calibration.BIAS], [*learner.coef_[0], *learner.intercept_], strict=True)

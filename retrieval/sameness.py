@@ -16,9 +16,10 @@ from core.models.registry import Models
 from core.text.detection import language_of
 from core.text.words import words
 
-SAME = 0.8  # high, since a wrong answer costs more than a second correction
 WORTH_READING = 0.3  # the cosine; nearly all paraphrases are above it
 BY_JUDGE, BY_ENTAILMENT = "sameness by the judge", "sameness by entailment"
+# High, since a wrong answer costs more than a second correction. Entailment errs more, and more confidently.
+LEAST = {BY_JUDGE: 0.8, BY_ENTAILMENT: 0.9}
 _MOST_READ, _FURTHEST_BEHIND = 3, 0.15  # of the cosine of the nearest
 _PROMPT = "Customer 1: {}\nCustomer 2: {}\nDo the two customers want the same thing? Answer yes or no."
 _LONGEST = 300  # characters
@@ -49,7 +50,11 @@ class Sameness:
         return BY_ENTAILMENT, signals
 
     def _chance(self, known: str, asked: str) -> float:
-        return 1 if wording_key(known) == wording_key(asked) else probability(*self.signals(known, asked))
+        """That the two ask the same, or 0 if that is too low to act on."""
+        if wording_key(known) == wording_key(asked):
+            return 1
+        model, signals = self.signals(known, asked)
+        return chance if (chance := probability(model, signals)) >= LEAST[model] else 0
 
 
 def worth_reading(cosines: Floats) -> Iterator[int]:

@@ -160,3 +160,9 @@ def test_a_misread_table_is_not_shown_as_sound(served):
     assert re.search(r"lamps\.csv</b>(?:(?!</li>).)*tag check-it", served.operator.settled(), re.DOTALL)
     assert re.search('notice warn">In “Price”', served.operator.read("/knowledge/view?path=lamps.csv"))
     served.operator.submit("/knowledge/delete", path="lamps.csv")
+
+
+def test_an_operator_erases_a_user_who_asked_some_other_way(served, chat):
+    served.telegram.ask(chat, "hello")
+    served.operator.submit(f"/turns/{served.operator.last_turn(chat)}/erase").raise_for_status()
+    assert "No turns match" in served.operator.read(f"/conversations?user={chat}")

@@ -61,6 +61,7 @@ def add_token(name: Name, bot: BotOption = None) -> None:
 def remove_token(name: Name, bot: BotOption = None) -> None:
     """Revoke a token."""
     _credentials(bot).remove_token(name)
+    print(f"Revoked the token {name}.")
 
 
 @tokens.command("list")

@@ -5,8 +5,9 @@ from bot.console.submitting import FieldError, Onward, page_router
 from bot.review import waiting
 from bot.review.housekeeping import open_requests
 from bot.review.operator_chat import unclosed
+from bot.store import personal_data
 from bot.store.conversations import last_turns
-from bot.store.schema import LoggedTurn
+from bot.store.schema import Conversation, LoggedTurn
 from bot.wiring import Bot
 
 
@@ -40,5 +41,15 @@ def routes(bot: Bot) -> APIRouter:
                 return Onward("/handoffs", "The conversation is back with the bot.")
             [last] = last_turns(session, turn.conversation_id, 1)
         return Onward(f"/turns/{last.id}#reply")
+
+    @router.post("/turns/{number}/erase")
+    def erase(number: Id) -> Response:
+        """As the user's own /forget does, for a request that came some other way."""
+        with bot.database.write() as session:
+            if not (turn := session.get(LoggedTurn, number)):
+                raise HTTPException(404, "This conversation has been erased.")
+            personal_data.erase(session, session.get_one(Conversation, turn.conversation_id).user_id)
+        bot.database.scrub()
+        return Onward("/conversations", "The user is erased.")
 
     return router

@@ -12,7 +12,7 @@ from bot.review.anonymous import without_names
 from bot.store.database import Database
 from bot.store.schema import ReviewItem, Suggestion
 from core.models.registry import Models
-from retrieval.sameness import SAME, Sameness, is_english, wording_key, worth_reading
+from retrieval.sameness import Sameness, is_english, wording_key, worth_reading
 from retrieval.vectors import as_bytes, cosines
 
 _GROUPS_COMPARED, _WORDINGS_REMEMBERED = 20_000, 20_000
@@ -88,7 +88,7 @@ class Grouper:
         )
         for nearest in worth_reading(likeness):
             leader = ids[nearest] != number and self._stored(ids[nearest], placed)
-            if leader and self._sameness.chance(leader["wording"], text) >= SAME:
+            if leader and self._sameness.chance(leader["wording"], text):
                 return {"group_id": leader["group_id"]}
         row = as_bytes(vector).tobytes()
         ids.append(number)

@@ -7,7 +7,7 @@ import numpy as np
 from bot.store.schema import Correction
 from core.models.embedder import as_embedded
 from core.models.network import Floats
-from retrieval.sameness import SAME, Sameness, is_english, wording_key, worth_reading
+from retrieval.sameness import Sameness, is_english, wording_key, worth_reading
 
 _Entry = tuple[str, Correction]
 
@@ -41,7 +41,7 @@ class WordingIndex:
             return None, 0
         for nearest in worth_reading((self._matrix(english) @ self._sameness.vector(text))[visible]):
             wording, correction = entries[visible[nearest]]
-            if (chance := self._sameness.chance(wording, text)) >= SAME:
+            if chance := self._sameness.chance(wording, text):
                 return correction, chance
         return None, 0
 
