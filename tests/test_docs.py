@@ -43,6 +43,13 @@ def test_the_new_file_format(tmp_path):
     ]
 
 
+def test_the_new_skill(demo, monkeypatch):
+    module = {}
+    exec(examples("docs/architecture.md", "python")[1], module)
+    monkeypatch.setattr(demo.assistant, "_skills", [module["Clock"](), *demo.assistant._skills])
+    assert re.fullmatch(r"\d\d:\d\d", Person(demo)("What time is it?").text)
+
+
 def test_the_api_and_log_examples(served):
     variables = {"PATH": f"{Path(ASKWELL).parent}:{os.environ['PATH']}", "ASKWELL_RESTRICTED": '{"staff": [7]}'}
 
