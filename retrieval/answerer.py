@@ -13,7 +13,7 @@ from retrieval.hits import Hit
 from retrieval.library import Library
 from retrieval.ranking import HOPELESS, SETTLED, Ranking
 
-_VERBATIM = 0.99
+_VERBATIM = 0.99  # the question is the passage's own title
 _SECTION_SHOWN = 1200  # characters
 _MOST_CANDIDATES = 4
 _SAME_CLAIM = 0.6  # the cosine between two sentences, from which they are worth comparing

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from core.answers import Place
 from core.files.blocks import UNRANKED, Block
+from core.text import packs
 from core.text.sentences import Span, sentence_spans, sentences, split_to_fit
 from core.text.words import stems
 
@@ -18,13 +19,13 @@ LONGEST_PASSAGE = 700  # what the models can read at a glance
 LONGEST_STEPS = 3000  # steps are of use only together, and this is about what fits in one chat message
 _LONGEST_ANSWER = 1200  # under a heading that asks; a longer one is searched and shown in parts
 
-_QUESTION_LABEL = re.compile(r"(?:q|question|в|вопрос)\s?\d*\s?:\s*", re.IGNORECASE)
-_ANSWER_LABEL = re.compile(r"(?:^|\s)(?:A|Answer|О|Ответ)\s?:\s*")
+_QUESTION_LABEL = re.compile(rf"(?:{packs.pattern('passages.question').pattern})\s?\d*\s?:\s*", re.IGNORECASE)
+_ANSWER_LABEL = re.compile(rf"(?:^|\s)(?:{packs.pattern('passages.answer').pattern})\s?:\s*")
 _NUMBER_LABEL = re.compile(r"^\d+[.)]\s+")
 _FIGURE, _CAPTION_WORDS = re.compile(r"\W?\d(?!\d*[.)](?: |$))"), 5
 _LINK = re.compile(r" \((?:https?://|mailto:)\S+\)")
 DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?)?(?!\d)")
-_STEP = re.compile(r"(?:(?:step|шаг)\s*\d|\d{1,2}[.)]\s)", re.IGNORECASE)
+_STEP = re.compile(rf"(?:{packs.pattern('passages.step').pattern})\s*\d|\d{{1,2}}[.)]\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

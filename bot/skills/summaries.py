@@ -19,6 +19,7 @@ from generation.composer import Composer
 from generation.instructions import without_instructions
 from retrieval.index import Entry
 
+_QUOTED = 0.9  # its sentences are the document's own, but need not be the ones that matter
 _POINTS, _TURNS = 8, 10
 
 
@@ -68,7 +69,7 @@ class Summaries:
         source = Source(entries[0].file, Place("heading", ""), quote, quote, entries[0].scope)
         text = "\n".join([*([gist, ""] if gist else []), *points])
         return self._replies.answer(
-            turn, turn.text, Candidate("generation", 0.9, text, (text,), (source,), steps=(Step("step_summary"),))
+            turn, turn.text, Candidate("generation", _QUOTED, text, (text,), (source,), steps=(Step("step_summary"),))
         )
 
     def _of_conversation(self, turn: Turn) -> Reply:
