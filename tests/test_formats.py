@@ -282,6 +282,32 @@ def test_a_cell_merged_down_a_ruled_pdf_table_covers_its_rows(tmp_path):
     assert rows(path) == [*written[:2], ["Spin", "Loft", "£9"], written[3]]
 
 
+def test_a_ruled_pdf_table_has_sections_and_two_prices_in_a_cell(tmp_path):
+    starters, mains = "Starters and small plates to share", "Mains"
+    dishes = [["Soup", "Leek", "£5"], ["Bread", "Rye", "£3"], ["Pie", "Ale", "£12<br/>£8 half"], ["Fish", "Cod", "£14"]]
+    written = [["Dish", "Description", "Price"], [starters, "", ""], *dishes[:2], [mains, "", ""], *dishes[2:]]
+    path = ruled(tmp_path / "a.pdf", written, GRID, ("SPAN", (0, 1), (2, 1)), ("SPAN", (0, 4), (2, 4)))
+    assert rows(path)[2:4] == [["Bread", "Rye", "£3", starters], ["Pie", "Ale", "£12 £8 half", mains]]
+
+
+@pytest.mark.parametrize("position", ["TOP", "MIDDLE", "BOTTOM"])
+@pytest.mark.parametrize("alignment", ["LEFT", "CENTER"])
+def test_a_band_in_a_ruled_pdf_table_covers_its_columns(tmp_path, position, alignment):
+    written = [["Cabin", "Low", "", "High", ""], ["", *["Day", "Week"] * 2], ["Wren", *"5679"], ["Otter", *"6891"]]
+    spans = [("SPAN", (0, 0), (0, 1)), ("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0))]
+    style = [GRID, *spans, ("VALIGN", (0, 0), (-1, -1), position), ("ALIGN", (0, 0), (-1, -1), alignment)]
+    platypus.SimpleDocTemplate(str(tmp_path / "a.pdf")).build([platypus.Table(written, colWidths=70, style=style)])
+    assert rows(tmp_path / "a.pdf") == [["Cabin", "Low Day", "Low Week", "High Day", "High Week"], *written[2:]]
+
+
+def test_a_row_that_a_page_cuts_in_two_is_one_row(tmp_path):
+    written = [*TREATMENTS[:2], ["Hot stones", " ".join(["Warm basalt stones"] * 70), "£65"], TREATMENTS[4]]
+    cells = [[platypus.Paragraph(text) for text in row] for row in written]
+    table = platypus.Table(cells, colWidths=110, style=[GRID, ("VALIGN", (0, 0), (-1, -1), "TOP")], splitInRow=1)
+    platypus.SimpleDocTemplate(str(tmp_path / "a.pdf")).build([table])
+    assert rows(tmp_path / "a.pdf") == written
+
+
 def test_a_pdf_table_goes_on_where_a_page_has_no_remarks(tmp_path):
     written = [["Tree", "Height", "Price", "Notes"], *([f"Tree {n}", f"{n + 9} cm", "£9.50", ""] for n in range(70))]
     written[3][3] = written[9][3] = "Toxic to cats and dogs, so keep it well away from pets"

@@ -65,6 +65,7 @@ def test_a_plain_table_is_left_as_it_is(text):
         (",Low,,High, / Prices per night / Cabin,Day,Week,Day,Week / Wren,5,30,9,50", "Cabin,Low Day,Low Week,High Day,High Week / Wren,5,30,9,50"),
         ("Starters / Soup,£5 / Bread,£3 / / Mains / Pie,£12 / Fish,£14", "Name,Price,section / Soup,£5,Starters / Bread,£3,Starters / Pie,£12,Mains / Fish,£14,Mains"),
         ('Day,Class,Teacher / Mon,Yoga,Jo / ",Barre," / Tue,Spin,ditto', "Day,Class,Teacher / Mon,Yoga,Jo / Mon,Barre,Jo / Tue,Spin,Jo"),
+        ("Dish,Price / Starters / Soup,£5 / Bread,£3 / Mains / Pie,£12 or £8 for a half portion / Fish,£14", "Dish,Price,section / Soup,£5,Starters / Bread,£3,Starters / Pie,£12 or £8 for a half portion,Mains / Fish,£14,Mains"),
         ("Item,Price / ---,--- / Saw,9 / Axe,8", "Item,Price / Saw,9 / Axe,8"),
         ("Item,Weight,Price / ,kg,£ / Saw,2,9", "Item,Weight (kg),Price (£) / Saw,2,9"),
         ("Plan,Basic,Pro / Price,£5,£9 / Storage,5 GB,50 GB / Phone help,no,yes", "Plan,Price,Storage,Phone help / Basic,£5,5 GB,no / Pro,£9,50 GB,yes"),
@@ -171,6 +172,11 @@ def test_labels_and_values_are_no_header(text):
 def test_a_documents_comparison_is_quoted_as_written_and_queried_by_plan():
     *lines, whole = table_blocks(grid("Plan,Basic,Pro / Price,£5,£9 / Storage,5 GB,50 GB", marked_rows={0}))
     assert (lines[0].text, whole.sheet.rows[0]) == ("Plan: Price; Basic: £5; Pro: £9", ("Basic", "£5", "5 GB"))
+
+
+def test_a_term_and_its_meaning_are_no_header():
+    blocks = table_blocks(grid("Deposit,A quarter is due when you book. / Pets,Two at most. / Smoking,Outside only."))
+    assert [block.text for block in blocks][:2] == ["Deposit: A quarter is due when you book.", "Pets: Two at most."]
 
 
 def test_a_reference_table_of_fields_is_not_turned():

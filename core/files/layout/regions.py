@@ -5,7 +5,18 @@ from itertools import groupby, takewhile
 
 from core.files.layout.grid import Row, narrowed, used_columns
 from core.files.layout.headers import DEEPEST_HEADER, with_bands_in_place
-from core.files.layout.shapes import SAMPLE_ROWS, contrast, figure_columns, is_figure, is_prose, is_year, title_share
+from core.files.layout.shapes import (
+    MONEY,
+    SAMPLE_ROWS,
+    TEXT,
+    contrast,
+    figure_columns,
+    is_figure,
+    is_prose,
+    is_year,
+    shape,
+    title_share,
+)
 
 _TYPED_BY_HAND = 5000  # rows. In a longer sheet, a new table is looked for only after a gap or a title
 _SAME_ROWS = 0.8
@@ -95,6 +106,9 @@ def _starts_table(rows: Sequence[Row], start: int, position: int, is_parted: boo
         return True
     if not below or (any(is_figure(cell) and not is_year(cell) for cell in row.texts) and unlike_below <= like_below):
         return False
+    cells = [row.cells[column] for column in figure_columns(above)]
+    if not titles and any(shape(cell) == TEXT and shape(cell.split()[0]) == MONEY for cell in cells):
+        return False  # a price with a long remark is no title
     if unlike_below > like_below:
         is_capitalised = not any(cell[0].islower() for cell in row.texts)
         return not like_above and (titles > 0 or is_capitalised or unlike_below > 2)

@@ -99,7 +99,8 @@ def _is_a_note(row: Row, previous: Row) -> bool:
 
 def _is_two_columns_of_text(rows: Sequence[Row]) -> bool:
     """Terms and their meanings, more often than not."""
-    is_headed = (rows[0].is_marked and not rows[-1].is_marked) or title_share(rows[0].texts) >= 0.5
+    is_titled = title_share(rows[0].texts) >= 0.5 and not any(map(is_prose, rows[0].texts))
+    is_headed = is_titled or (rows[0].is_marked and not rows[-1].is_marked)
     return len(rows[0].cells) == 2 and not is_headed and not any(contrast(rows[0], rows[1:]))
 
 

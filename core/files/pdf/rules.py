@@ -1,7 +1,7 @@
 """The lines that are drawn on a page, such as a table's borders."""
 
 import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -27,10 +27,18 @@ class Rules(NamedTuple):
 def page_rules(page: pdfium.PdfPage, angle: complex) -> Rules:
     """As they stand to text at that angle."""
     edges = [(one / angle, other / angle) for one, other in islice(_edges(page), _MOST_EDGES)]
-    return Rules(
-        _joined(Rule(a.imag, *sorted((a.real, b.real))) for a, b in edges if abs(a.imag - b.imag) < 1),
-        _joined(Rule(a.real, *sorted((a.imag, b.imag))) for a, b in edges if abs(a.real - b.real) < 1),
-    )
+    across = _joined(Rule(a.imag, *sorted((a.real, b.real))) for a, b in edges if abs(a.imag - b.imag) < 1)
+    down = _joined(Rule(a.real, *sorted((a.imag, b.imag))) for a, b in edges if abs(a.real - b.real) < 1)
+    return Rules([*across, *_open_ends(across, down)], down)
+
+
+def _open_ends(across: Sequence[Rule], down: Sequence[Rule]) -> Iterator[Rule]:
+    """Where a page cuts a row in two, the borders of its columns end with none across them."""
+    drawn = {rule.at + off for rule in across for off in range(-_THICKEST, _THICKEST + 1)}
+    ends = sorted((round(end), rule.at) for rule in down for end in (rule.start, rule.end))
+    for height, level in groupby(ends, key=lambda end: end[0]):
+        if len(walls := [at for _, at in level]) > 2 and height not in drawn:
+            yield Rule(height, walls[0], walls[-1])
 
 
 def _edges(page: pdfium.PdfPage) -> Iterator[tuple[complex, complex]]:

@@ -31,7 +31,8 @@ class Run:
         own, other = _columns(self.lines), _columns(following.lines)
         if len(following.lines) == 1 and len(other) < len(own):
             return all(any(_overlap(column, one) > 0 for column in own) for one in other)
-        if len(own) == len(other) + 1 > 3:  # a column of remarks may be empty for a whole page
+        if len(own) == len(other) + 1 and (len(own) > 3 or following.lines[0].is_ruled):
+            # a column of remarks may be empty for a whole page
             own = [column for column in own if any(_overlap(column, one) > 0 for one in other)]
         return len(own) == len(other) and all(_overlap(*pair) > 0 for pair in zip(own, other, strict=True))
 
@@ -64,13 +65,16 @@ def grid_of(run: Run) -> tuple[Grid, list[int]]:
         drop = drops[number - 1] if number and run.pages[number] == run.pages[number - 1] else None
         is_bordered = line.is_ruled or run.lines[number - 1].is_ruled
         is_tight = drop is not None and drop < 1.45 * line.size and not is_bordered
+        if number and drop is None and line.is_ruled and _is_cut_off(rows[-1], cells):
+            rows[-1] = _with_rest(rows[-1], cells)
+            continue
         if (
             is_tight
             and drop
             and line.is_bold == run.lines[number - 1].is_bold
             and _is_wrapped(rows[-1], cells, drop, drops)
         ):
-            rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], cells, strict=True)]
+            rows[-1] = _with_rest(rows[-1], cells)
             continue
         is_adjoined = drop is not None and line.is_ruled and _adjoins(run.lines[number - 1], line)
         if number and (drop is None or drop > 1.6 * pitch) and not is_adjoined:
@@ -86,6 +90,17 @@ def grid_of(run: Run) -> tuple[Grid, list[int]]:
         pages.append(run.pages[number])
     grid.cells += [[cell.replace(f"{BROKEN} ", "") for cell in row] for row in rows]
     return grid, pages
+
+
+def _with_rest(row: Sequence[str], rest: Sequence[str]) -> list[str]:
+    return [f"{above} {cell}".strip() for above, cell in zip(row, rest, strict=True)]
+
+
+def _is_cut_off(above: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether a page begins with the rest of a row, and not with a row or a label of its own."""
+    if any(is_figure(upper) and cell for upper, cell in zip(above, cells, strict=True)):
+        return False
+    return not cells[0] or cells[0][0].islower() > above[0][:1].islower()
 
 
 def _adjoins(above: Printed, line: Printed) -> bool:
@@ -111,7 +126,9 @@ def _table_end(lines: Sequence[Printed], start: int, body_size: float) -> int:
         drop = lines[number - 1].drop_to(line)
         if drop > _WIDEST_GAP_IN_EMS * line.size or number - end > _LONGEST_CELL:
             break
-        if len(line.pieces) > 1:
+        if line.is_ruled and number == end and _adjoins(table[-1], line):
+            end = number + 1
+        elif len(line.pieces) > 1:
             is_apart = end - start > 2 and drop > 1.5 * table[-2].drop_to(table[-1]) and drop > 2 * line.size
             if (is_apart or number > end) and not _fits(line, _columns(table[-30:]), may_add=end - start < 3):
                 break
