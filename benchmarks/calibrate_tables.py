@@ -56,7 +56,8 @@ overdetermined -.8, counts_one_row -1, as_unit .5, denial_gap -.5, rows_renamed 
 yes_no_unasked -.2, most_of_dates -1, by_meaning -.8, far_meaning -3, part_beside_whole -.5, better_suited -.8,
 reversed -2, sibling_ignored -2, remark -.2, left_to_remark .5, asks_if_any .5, implausible -1, unplaced_beside_part 0,
 value_elsewhere -.8, in_stock -.2, half_answered -.5, vacuous -1, during -.6, no_such_start .8,
-preposition 1, in_prose -.3, only_listed -.4, describes_the_rows -1.5, implied_difference 1
+preposition 1, in_prose -.3, only_listed -.4,
+remark_fits 1, describes_the_rows -1.5, implied_difference 1
 """
 PRIORS = {name: float(value) for name, value in re.findall(r"(\w+) (-?[\d.]+)", PRIOR)}
 

@@ -61,6 +61,8 @@ def weighed(readings: Sequence[Interpretation], judge: Judge) -> Iterator[tuple[
 def _is_word_for_word(reading: Interpretation) -> bool:
     """Then any doubt is about the query's shape, of which the judge knows less than the parser."""
     signals = reading.signals
+    if "remark_fits" in signals:
+        return True
     return _LOOSE_WORDS.isdisjoint(signals) and max(signals.get("guessed", 0), 1 - signals.get("typed", 1)) < _A_SYNONYM
 
 

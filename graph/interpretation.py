@@ -23,4 +23,4 @@ class Interpretation:
         summed: dict[str, float] = Counter()  # type: ignore[assignment]
         for name, value in self.draft.signals:
             summed[name] += float(value)
-        return dict(summed)
+        return {name: value for name, value in summed.items() if value}

@@ -93,7 +93,7 @@ def test_no_other_column_or_row_answers_instead(salon, question):
 
 
 def test_a_remark_is_shown_and_not_turned_into_a_yes(salon):
-    assert salon.best("can i have a deep tissue massage when pregnant").values == ("Not during pregnancy",)
+    assert salon("can i have a deep tissue massage if i am pregnant").values == ("Not during pregnancy",)
 
 
 def test_the_reading_is_in_the_steps_and_not_the_reply(salon):

@@ -126,6 +126,8 @@ def _yes_or_no(draft: Draft) -> Iterator[Draft]:
         is_wanted and table.stock and all(one.test == "is" for one in query.filters)
     ):  # to list a thing is not to have it
         yield made.filtered(Filter(Attribute(table.stock), "has")).noting(yes_no=1, in_stock=1)
+    elif is_bare and query.filters[0].attribute.column.is_weekdays:  # a timetable lists all that is on
+        yield made.noting(yes_no=1)
     else:
         yield made.noting(yes_no=1, **{"only_listed" if names_things(query) else "bare_yes_no": is_bare})
     for column in table.columns if is_bare and names_one(query) else ():

@@ -2,13 +2,19 @@
 
 from dataclasses import replace
 
+from rapidfuzz.distance import Prefix
+
 from core.answers import AnswerType
 from core.text.packs import pattern
 from core.text.words import words
 from graph.linking.names import SURE
+from graph.linking.tokens import LIGHT, key
 from graph.parsing.asking import asking_word, head
 from graph.parsing.draft import Draft
 from graph.running import Result, run
+from graph.weekdays import weekdays_in
+
+_SHARED_ROOT = 6  # letters
 
 
 def with_result(draft: Draft, result: Result) -> Draft:
@@ -28,7 +34,10 @@ def with_result(draft: Draft, result: Result) -> Draft:
         one.via or one.column.is_remarks for one in query.outputs
     )
     is_blank = is_plain and bool(query.filters) and bool(run(replace(query, outputs=())).rows)
+    is_remarked_on = _is_remarked_on(draft, result)
     return draft.noting(
+        remark=-is_remarked_on,
+        remark_fits=is_remarked_on,
         blank=is_blank,
         empty=not (result.rows or is_blank) and query.aggregate != "exists",
         denied=not result.rows and query.aggregate == "exists",
@@ -39,6 +48,20 @@ def with_result(draft: Draft, result: Result) -> Draft:
         tied=bool(query.extreme and is_listed and count > max(2, query.extreme.top)),
         implausible=not _is_the_kind_asked_for(draft, result),
     )
+
+
+def _is_remarked_on(draft: Draft, result: Result) -> bool:
+    """Whether every word that was left over is in the row's remark, as "pregnant" is in "Not during pregnancy"."""
+    if ("remark", 1) not in draft.signals:
+        return False
+    written = words(" ".join(map(str, result.values)))
+    left = [token.text for n, token in enumerate(draft.linked.tokens) if draft.is_free(n) and token.weight > LIGHT]
+    return bool(left) and all(any(_is_akin(word, other) for other in written) for word in left)
+
+
+def _is_akin(word: str, other: str) -> bool:
+    are_days = weekdays_in(word) and weekdays_in(other)
+    return bool(are_days) or key(word) == key(other) or Prefix.similarity(word, other) >= _SHARED_ROOT
 
 
 def _is_the_kind_asked_for(draft: Draft, result: Result) -> bool:
