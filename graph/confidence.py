@@ -75,9 +75,12 @@ def _chance(reading: Interpretation, model: str, signals: dict[str, float]) -> f
 
 def doubts(reading: Interpretation, readings: Sequence[Interpretation]) -> dict[str, float]:
     signals, rivals = reading.signals, _rivals(reading, readings)
+    # "How many trees are there" needs no condition.
+    is_of_all = bool(reading.query.aggregate) and signals.get("head_agrees", 0) == 1 and _is_word_for_word(reading)
     lead = reading.draft.score - rivals[0].draft.score if rivals else math.inf
     return {name: min(2, signals.get(name, 0)) for name in _DOUBTS} | {
         "contested": math.exp(-2 * max(0, lead)),
+        "unconditional": "unconditional" in signals and not is_of_all,
         "behind": max(0, -lead),
         "any_guess": signals.get("guessed", 0) > 0.35,
         "verb_for_column": "verb_unplaced" in signals and "typed" in signals,

@@ -27,8 +27,10 @@ from graph.loading.links import link
 from graph.matching import TooLargeError
 from graph.parsing.results import with_result
 from graph.parsing.search import Search
-from graph.running import run
+from graph.query import Query
+from graph.running import Result, run
 from graph.teaching import Teaching
+from graph.versions import in_version
 
 _WORTH_RUNNING = 2.0  # a draft further behind cannot catch up by its result
 
@@ -84,8 +86,14 @@ class Graph:
             if all(draft.query != one.query for one in found):
                 with suppress(TooLargeError):
                     result = run(draft.query)
-                    found.append(Interpretation(with_result(draft, result), result))
+                    found.append(Interpretation(with_result(draft, _in_any_version(draft.query, result)), result))
         return sorted(found, key=lambda reading: -reading.draft.score)
+
+
+def _in_any_version(query: Query, result: Result) -> Result:
+    """That only a later version lists a thing is nothing against the query."""
+    others = filter(None, (in_version(query, table) for table in query.table.versions))
+    return result if result.rows else next((found for found in map(run, others) if found.rows), result)
 
 
 @dataclass

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from core.text.packs import pattern
 from core.text.quantities import CURRENCY_SIGNS
 from graph.explaining import Say, figure, operand_of, title
-from graph.linking.dimensions import is_money, is_variant
+from graph.linking.dimensions import fit, is_money, is_variant, siblings
+from graph.linking.names import BY_KIND
 from graph.query import Filter, Query
 from graph.running import Result, Value, denied_rows
 from graph.tables import Attribute, Column
@@ -127,7 +128,7 @@ def _sentence(query: Query, result: Result, line: str, say: Say) -> str:
     for per in table.columns if is_money(output.column) and not output.via else ():
         if pattern("tables.per_title").fullmatch(per.name) and (unit := per.text(row)) and " " not in unit:
             value = f"{value}/{unit}"
-    if not _is_a_noun(output.column):
+    if not _is_a_noun(output.column) or _is_a_case(output.column):
         return say("table_fact", thing=thing, facts=f"{_title(output)}: {value.rstrip('.')}.")
     return say("table_value", column=_title(output), thing=thing, value=value)
 
@@ -190,6 +191,7 @@ def _companions(query: Query) -> list[Column]:
     if not any(column.is_when for column in asked):
         return []
     days, hours = [one for one in query.table.columns if one.is_when and one.kind != "time"][:1], query.table.hours[:2]
+    days = [one for one in days if one.is_weekdays or " " not in one.name]  # "Offer ends" is no row's own day
     is_of_the_hours = days == [query.table.key]  # as opening hours are
     wanted = [*days, *hours[: 1 + is_of_the_hours]] if days and hours and {*days, *hours} & {*asked} else []
     return [one for one in wanted if one not in asked]
@@ -245,6 +247,11 @@ def _measure(query: Query, say: Say) -> str:
     if query.extreme.measure and is_variant(query.extreme.measure.column):
         measure = say("table_price_for", case=measure)
     return say(f"read_by_{query.extreme.by}", what=measure) if query.extreme.by else measure
+
+
+def _is_a_case(column: Column) -> bool:
+    """One of several columns of money, whose title may be "Member" and name no figure."""
+    return is_money(column) and len(siblings(column)) > 1 and fit("price", column) < BY_KIND
 
 
 def _is_a_noun(column: Column) -> bool:

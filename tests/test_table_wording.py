@@ -44,7 +44,7 @@ def salon(demo):
         ("which treatment is the cheapest", "Children's cut has the lowest price: £14. Weekdays only."),
         ("is there a class on friday", "No, I found none for Friday."),
         ("who teaches on wednesday", "The teacher of Barre (Wednesday) is Elena."),
-        ("how much is the sauna", "The price of Sauna is £2 (member), £4 (Non-member)."),
+        ("how much is the sauna", "Sauna – member: £2; Non-member: £4."),
         ("do you have combs", "No. Comb – qty on hand: 0."),
     ],
 )

@@ -72,7 +72,8 @@ def is_money(column: Column) -> bool:
 
 def is_variant(column: Column) -> bool:
     """A price whose title says only when it applies, as "Member" does."""
-    return is_money(column) and not _ranks("price", column.name) and len(siblings(column)) > 1
+    is_a_price_list = bool(_ranks("price", column.table.name) or _ranks("price", column.table.file))
+    return is_a_price_list and is_money(column) and not _ranks("price", column.name) and len(siblings(column)) > 1
 
 
 def siblings(column: Column) -> list[Column]:
