@@ -82,7 +82,7 @@ def report(name, played):
     texts = [reply.text * (reply.status == "answered") for _, reply, _, _ in played]
     right, wrong = shares([case for case, *_ in played], texts)
     helped = [holds_an_answer(case, reply.text) for case, reply, _, _ in played if case["answers"]]
-    print(f"{name:32} right {right:.1f}  wrong {wrong:.1f}  helped {100 * sum(helped) / len(helped):.1f}")
+    print(f"{name:34} right {right:.1f}  wrong {wrong:.1f}  helped {100 * sum(helped) / len(helped):.1f}")
 
 
 def report_sent(played):
@@ -108,8 +108,7 @@ def main(arguments, scratch):
     settings = {"llm_passages": arguments.passages, "llm_model": arguments.model, "llm_daily_tokens": 10**9}
     runs = {"Built-in": (keeps_silent, True)}
     if arguments.url:
-        model = Recorded(arguments.url, arguments.replies)
-        runs |= {"With the model": (model, False), "Had it passed the trial in full": (model, True)}
+        runs |= {"With the model": (Recorded(arguments.url, arguments.replies), False)}
     else:
         runs |= {"An endpoint that reads the labels": (reads_labels, True)}
     for name, (says, passes_trial) in runs.items():
