@@ -16,7 +16,7 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.fitting import fit
-from benchmarks.passage_cases import PUBLIC_SETS, cases_of, folders
+from benchmarks.passage_cases import PUBLIC_SETS, cases_of, folders, off_topic
 from bot.skills.questions import NEAR
 from core import calibration
 from core.models.registry import Models
@@ -48,12 +48,12 @@ SEARCHED = [
 READER = ["read, covered", "read, impersonal", "margin", "margin, covered", "margin, impersonal", "sign, covered"]
 JUDGE = ["judge", "judge, covered", "yes or no", "settles it"]
 SIGNALS = {
-    RERANKED: [*SEARCHED, "sent"],
+    RERANKED: SEARCHED,
     MULTILINGUAL: [*SEARCHED, "other language"],
-    READ: [*SEARCHED, "sent", *READER],
-    JUDGED: [*SEARCHED, "sent", "read", *READER, *JUDGE],
-    COMPARED_ENTRY: [*SEARCHED, "sent", "same question"],
-    JUDGED_ENTRY: [*SEARCHED, "sent", "same question", *JUDGE],
+    READ: [*SEARCHED, *READER],
+    JUDGED: [*SEARCHED, "read", *READER, *JUDGE],
+    COMPARED_ENTRY: [*SEARCHED, "same question"],
+    JUDGED_ENTRY: [*SEARCHED, "same question", *JUDGE],
 }
 POOR_PLACES = slice(5, 20, 10)
 PENALTY = 10  # many of the signals say nearly the same
@@ -167,6 +167,7 @@ if __name__ == "__main__":
         for name, source in folders(arguments.data).items()
         for case in collect(cases_of(name, *source, full, arguments.state), Ranking(full))
     ]
+    every += collect(off_topic(every, arguments.data), Ranking(full))
     every += [in_a_tiny_library(case, Ranking(full)) for case in every if case.bot not in PUBLIC_SETS]
     calibration.save("passages", fitted(every))
     report(every, {"with the judge": Ranking(full), "without": Ranking(small)})

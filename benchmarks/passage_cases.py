@@ -31,6 +31,7 @@ PUBLIC_SETS = {
     "xquad-vi": (60, 0.2),
 }
 FICTIONAL = (40, 0.5)
+OFF_TOPIC = 15
 INTERRUPTED_WEIGHT = 0.5
 
 
@@ -72,6 +73,17 @@ def cases_of(name, folder, size, weight, models, state):
         cases.append(Case(name, library, row["question"], _test(row), bool(wanted), weight, earlier, before, row))
         last |= {row["dialogue"]: cases[-1]} if "dialogue" in row else {}
     return cases + (_interrupted(cases) if weight == 1 else [])
+
+
+def off_topic(cases, data):
+    """Questions about the world for the Russian bots, whose own cases have few."""
+    bots = {case.bot: case for case in cases if case.bot not in PUBLIC_SETS and case.library.main_language() == "ru"}
+    questions = iter(_sample(rows(data / "xquad-ru/cases.jsonl"), OFF_TOPIC * len(bots)))
+    return [
+        Case(bot, case.library, next(questions)["question"], lambda _: False, False, case.weight, is_made_up=True)
+        for bot, case in bots.items()
+        for _ in range(OFF_TOPIC)
+    ]
 
 
 def _interrupted(cases):

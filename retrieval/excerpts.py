@@ -15,12 +15,14 @@ _HEADINGS_READ = 3
 _LONGEST_LABEL = 80  # characters; a longer lead-in is not worth repeating before each item
 _EXPLAINED = (AnswerType.MANNER, AnswerType.REASON, AnswerType.TOPIC, AnswerType.LIST, AnswerType.DEFINITION)
 _LIST_ITEM = re.compile(r"^ *(?:•|\d{1,2}[.)]) ", re.MULTILINE)
-_IDEOGRAPH = re.compile(f"[{HAN}]")
+_IDEOGRAPHS = re.compile(f"[{HAN}]{{8}}")
 
 
 def window(hit: Hit, characters: int = LONGEST_PASSAGE, around: int | None = None) -> Span:
     """The best sentence, and as many neighbours as fit, the more promising side first."""
     spans, scores = hit.passage.spans, hit.sentence_scores
+    if _IDEOGRAPHS.search(hit.passage.text):  # a character there says as much as three letters
+        characters //= 3
     first = last = hit.best if around is None else around
     while True:
         options = [
@@ -66,8 +68,7 @@ def _lead_in(passage: Passage, position: int) -> str:
 
 def quote(hit: Hit) -> Span:
     """The sentence with the answer, and its nearest neighbours."""
-    is_dense = _IDEOGRAPH.search(hit.passage.text)  # a character is a word there
-    return window(hit, _TWO_SENTENCES // 3 if is_dense else _TWO_SENTENCES)
+    return window(hit, _TWO_SENTENCES)
 
 
 def glimpse(hit: Hit) -> str:

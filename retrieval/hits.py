@@ -17,7 +17,6 @@ class Hit:
     sentence_scores: Floats
     signals: dict[str, float]  # each stage of the ranking adds its own
     score: float  # the search's
-    is_sent: bool  # the user sent its file
     chance: float = 0  # that it answers the question, by the last stage that has weighed it
     answer: tuple[int, int] | None = None  # where the reader found the short answer
 

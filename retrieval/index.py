@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 _CHECKED_AT_START = 20 * MEGABYTE  # in a larger index, damage is found by whatever reads it
 # Raise it when reading, cutting or stemming changes. The index is then built afresh.
-_VERSION = 9
+_VERSION = 10
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 {sheet_store.SCHEMA}
@@ -72,7 +72,6 @@ class Entry:
 class Index:
     def __init__(self, folder: Path | None) -> None:
         """With no folder it lives in memory, for one thread at a time."""
-        self.is_in_memory = not folder
         self._local: Any = threading.local() if folder else SimpleNamespace()
         self.sheets = sheet_store.SheetStore(lambda: self.connection)
         if not folder:

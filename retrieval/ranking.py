@@ -8,6 +8,7 @@ import numpy as np
 from core.answers import AnswerType, Question
 from core.calibration import probability
 from core.models.registry import Models
+from core.text.words import words
 from retrieval.excerpts import for_models
 from retrieval.hits import Hit
 from retrieval.judging import judge, read
@@ -99,7 +100,6 @@ def _circumstances(question: Question, hit: Hit, best_title: float) -> dict[str,
         "entry": is_entry,
         "entry title": is_entry * hit.signals["title"],
         "entry title gap": is_entry * (hit.signals["title"] - best_title),
-        "sent": hit.is_sent,
         "background": bool(question.background),
         "dependence": question.dependence,
         "gain from history": gain,
@@ -107,6 +107,6 @@ def _circumstances(question: Question, hit: Hit, best_title: float) -> dict[str,
         "same section": is_in_the_last_section,
         "unknown, with history": has_history * signals["unknown words"],
         "other language": question.language != hit.entry.language,
-        "question length": log(len(question.text.split())),
+        "question length": log(len(words(question.text))),
         "passage length": log(len(hit.passage.text)),
     }

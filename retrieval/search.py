@@ -130,9 +130,7 @@ class Search:
                 signals |= {f"context {name}": value for name, value in before.items()}
                 score = (1 - _CONTEXT) * score + _CONTEXT * _fused(before, is_english)
             is_verbatim = words(entry.passage.title) == asked
-            hits.append(
-                Hit(entry, is_english, is_verbatim, rows[2:], sentence_scores, signals, score, self._index.is_in_memory)
-            )
+            hits.append(Hit(entry, is_english, is_verbatim, rows[2:], sentence_scores, signals, score))
         return hits
 
     def _probe(self, text: str, question: Question, embedder: Embedder) -> Probe:
