@@ -73,7 +73,9 @@ class Composer:
         evidence, asked = _evidence(answer.sources[0].title, text), f"{question.background} {question.text}"
         comparison = compared(asked, answer.relied_on) if answer.yes is not None else None
         said = seconded(question, answer, evidence, comparison, self._checker) if is_english else None
-        opening = [*([f"{say(said)}."] if said else []), *([comparison.worded(say)] if comparison else [])]
+        opening = [f"{say(said)}."] if said else []
+        if comparison and (said or comparison.falls_short):  # alone, a figure that meets one condition reads as a yes
+            opening.append(comparison.worded(say))
         own: list[str] = []
         is_trusted = is_english and (said or answer.yes is None)  # its words would imply the verdict that failed
         for sentence in sentences(without_verdict(answer.reply))[:_MOST_SENTENCES] if is_trusted else ():
@@ -85,7 +87,8 @@ class Composer:
                 draft(" ".join([*opening, *own]))
         if not (opening or own):
             return answer
-        return _worded(answer, f"{' '.join([*opening, *own])}\n\n{answer.text}", values=(said,) if said else ())
+        text = f"{' '.join([*opening, *own])}\n\n{answer.text}"
+        return _worded(answer, text, values=(said,) if said else ()) if said or own else replace(answer, text=text)
 
     def sentence(self, question: str, value: str) -> str:
         prompt = _AS_A_SENTENCE.format(question=question.rstrip("? "), answer=value)

@@ -17,6 +17,7 @@ class Comparison:
     limit: str
     side: str  # "below" or "above"
     meeting: str  # if the figure meets the rule: the message with the rule's words, "within 30 days" for "three weeks"
+    falls_short: bool  # the rule names a side, and the figure is on the other
 
     def worded(self, say: Catalogue) -> str:
         return say(f"figure_{self.side}", stated=self.stated, limit=self.limit)
@@ -36,7 +37,7 @@ def compared(message: str, rule: str) -> Comparison | None:
         return None
     side, (wanted, words) = "below" if ours < theirs else "above", _bound(rule[: other.start]) or (None, "")
     meeting = f"{message[: own.start]}{words}{limit}{message[own.end :]}"
-    return Comparison(stated, limit, side, meeting if side == wanted else "")
+    return Comparison(stated, limit, side, meeting if side == wanted else "", wanted not in (None, side))
 
 
 def _bound(before: str) -> tuple[str, str] | None:

@@ -25,7 +25,7 @@ def seconded(
         return None
     # A rule settles only the cases that meet it: "orders over £50 come free" does not refuse an order of £30.
     if comparison and comparison.meeting:
-        chance = checker.chance_of(answer.yes, answer.relied_on, comparison.meeting)
+        chance = checker.chance_of(answer.yes, evidence, comparison.meeting)
     elif _compares(question, answer):
         return None
     else:

@@ -70,7 +70,7 @@ def test_it_rescues_a_refusal(bot, model, doubt):
     assert Person(bot)("can my dog come into the shop").status == "declined"
     model.says = lambda call: call.quoting("Pets are welcome")
     reply = Person(bot)("can my dog come into the shop")
-    assert reply.status == "answered"
+    assert reply.status == "answered" and "not certain" in reply.text
     assert PETS in reply.text  # with the condition that the model left out
     assert reply.sources[0].title == "Visiting the shop"
 
@@ -97,7 +97,7 @@ def test_it_joins_passages(bot, model, doubt):
         ("three weeks", True, "Yes. “three weeks” is less than “30 days”.\n"),
         ("six weeks", False, "“six weeks” is more than “30 days”.\n"),
         ("six weeks", True, "“six weeks” is more than “30 days”.\n"),
-        ("three weeks", False, "“three weeks” is less than “30 days”.\n"),
+        ("three weeks", False, RULE),
     ],
 )
 def test_a_rule_is_applied_by_arithmetic_whatever_the_model_says(bot, model, doubt, ago, yes, opening):
@@ -106,6 +106,12 @@ def test_a_rule_is_applied_by_arithmetic_whatever_the_model_says(bot, model, dou
     reply = Person(bot)(f"can I return an unused bike that was delivered {ago} ago?")
     assert reply.text.startswith(opening)
     assert RULE in reply.text
+
+
+def test_a_figure_that_meets_one_condition_is_no_yes(bot, model, doubt):
+    doubt(0.4)
+    model.says = lambda call: call.quoting(RULE, yes=True, reply="You can return it.")
+    assert Person(bot)("can I return a helmet that was delivered three weeks ago?").text.startswith(RULE)
 
 
 def test_it_searches_once_more_in_other_words(bot, model, doubt):
@@ -302,8 +308,11 @@ def test_doctor_fails_on_a_refusal_and_gives_its_words(tmp_path):
     assert verdict == "FAIL" and "try pulling it first" in text
 
 
-def test_doctor_reports_the_trial(tmp_path, model):
-    [(verdict, text)] = findings(tmp_path, model)
+def test_doctor_tries_the_model_anew(tmp_path):
+    with LlmServer(lambda _call: "{}", passes_trial=False) as server:
+        assert [verdict for verdict, _ in findings(tmp_path, server)] == ["note", "FAIL"]
+        server.passes_trial = True
+        [(verdict, text)] = findings(tmp_path, server)
     assert verdict == "ok" and "found 8 of 8 answers" in text
 
 

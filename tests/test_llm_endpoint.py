@@ -117,10 +117,11 @@ def test_a_slow_call_outlives_its_turn_so_that_a_cold_model_loads(monkeypatch):
     assert ledger.tokens_today() == TOKENS  # so the whole reply was read
 
 
-def test_one_daily_limit_holds_for_every_worker(database):
+def test_one_daily_limit_holds_for_every_worker(database, caplog):
     with calling(lambda _call: SAID, DailyUsage(database), llm_daily_tokens=2 * TOKENS) as (server, endpoint):
         other = Endpoint(Settings(llm_url=server.url, llm_daily_tokens=2 * TOKENS), DailyUsage(database))
         assert [bool(one.ask(PROMPT, Said)) for one in (endpoint, other, endpoint, other)] == [True, True, False, False]
+    assert "llm_daily_tokens are used up" in caplog.text
     assert len(server.calls) == 2
 
 

@@ -177,13 +177,14 @@ def _larger_model(folder: BotFolder, settings: Settings) -> Iterator[Finding]:
     endpoint = Endpoint(settings, DailyUsage(Database(folder.database(settings))))
     trial = Trial(endpoint, settings.language or sizes.most_common(1)[0][0], folder.state())
     try:
-        trial.probe()  # a model that was not in memory is loaded by this one
-        started = time.monotonic()
-        trial.probe()
-        seconds, record = time.monotonic() - started, trial.finish()
+        record, started = trial.repeat(), time.monotonic()
+        trial.probe()  # by now the model is in memory
+        seconds = time.monotonic() - started
     except ServerError as error:
         raise AskwellError(f"llm_url gave no reply ({error}). Check that server, llm_model and llm_key.") from None
     yield "ok" if record.has_a_say else "note", str(record)
+    if 2 * record.unusable > record.cases:
+        yield "FAIL", "Most replies were cut off, were not the JSON asked for, or misquoted. Try another model."
     if seconds > settings.llm_seconds:
         yield "FAIL", f"A call took {seconds:.0f} s, and turns wait only {settings.llm_seconds:g}. Raise llm_seconds."
     if endpoint.is_spent:

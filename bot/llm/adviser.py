@@ -1,5 +1,6 @@
 """Tables and passages, with the larger model's opinion where none of them is sure."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from core.answers import Answerer, Ask, Candidate, Question, Step
 from generation.llm import opinions
 from generation.llm.trial import Record, Trial
 from retrieval.answerer import PassageAnswerer
+
+log = logging.getLogger(__name__)
 
 
 class Adviser:
@@ -62,6 +65,9 @@ class Adviser:
     def _opinion(self, question: Question, listed: list[Listed], record: Record) -> Opinion | None:
         options = [one.option for one in listed]
         said = self._trial.endpoint.ask(opinions.prompt(question, options), opinions.Said) if options else None
-        if not said or (picks := opinions.picks(said, options)) is None:
+        if not said:
+            return None
+        if (picks := opinions.picks(said, options)) is None:
+            log.warning("The larger model quoted words that are in no passage, so it is ignored")
             return None
         return Opinion(said, [(listed[pick.option], pick.sentences) for pick in picks], record)

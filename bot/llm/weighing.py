@@ -8,9 +8,11 @@ from bot.skills.questions import NEAR
 from core.answers import Candidate, Question, Step
 from generation.llm.opinions import Advised, Said
 from generation.llm.trial import Record
+from generation.wording import CERTAIN_ENOUGH
 from retrieval.answerer import PassageAnswerer
 from retrieval.hits import Hit
 
+_HEDGED = CERTAIN_ENOUGH - 0.05
 _SIGNAL = "larger model's odds"
 
 
@@ -20,6 +22,10 @@ class Opinion:
     picked: list[tuple[Listed, list[int]]]  # each with the sentences that it quoted
     record: Record
     steps: tuple[Step, ...] = (Step("step_llm_chose"),)
+
+    def backed(self, chance: float) -> float:
+        """What the ranking would not even have shown rests on the model's word alone, and is hedged."""
+        return min(self.record.picked(chance), 1 if chance >= NEAR else _HEDGED)
 
     def passed_over(self, chance: float) -> float:
         """It may take an answer away, but not the closest passages, which claim nothing."""
@@ -35,7 +41,7 @@ def weighed_readings(readings: Sequence[Candidate], opinion: Opinion) -> list[Ca
         return replace(one, confidence=chance, evidence=one.evidence | {_SIGNAL: ratio}, steps=(*one.steps, *steps))
 
     return [
-        *(moved(one, record.picked(one.confidence), record.for_a_pick, opinion.steps) for one in picked),
+        *(moved(one, opinion.backed(one.confidence), record.for_a_pick, opinion.steps) for one in picked),
         *(moved(one, opinion.passed_over(one.confidence), record.for_the_rest) for one in others),
     ]
 
@@ -46,7 +52,7 @@ def weighed_passages(
     quoted = {listed.found: sentences for listed, sentences in opinion.picked if isinstance(listed.found, Hit)}
     for hit in (hits := [*quoted, *(hit for hit in hits if hit not in quoted)]):
         if hit in quoted:
-            hit.chance, hit.signals[_SIGNAL] = opinion.record.picked(hit.chance), opinion.record.for_a_pick
+            hit.chance, hit.signals[_SIGNAL] = opinion.backed(hit.chance), opinion.record.for_a_pick
             _mark(hit, quoted[hit])
         else:
             hit.chance, hit.signals[_SIGNAL] = opinion.passed_over(hit.chance), opinion.record.for_the_rest

@@ -69,11 +69,14 @@ class Endpoint:
         self.url, self.model, self.seconds = settings.llm_url, settings.llm_model, settings.llm_seconds
         self._key, self._daily_tokens = settings.llm_key, settings.llm_daily_tokens
         self._ledger, self._dialect = ledger, Dialect()
-        self._resting_until, self._next_rest = 0.0, _FIRST_REST
+        self._resting_until, self._next_rest, self._was_spent = 0.0, _FIRST_REST, False
 
     @property
     def is_spent(self) -> bool:
-        return self._ledger.tokens_today() >= self._daily_tokens
+        was_spent, self._was_spent = self._was_spent, self._ledger.tokens_today() >= self._daily_tokens
+        if self._was_spent and not was_spent:
+            log.warning("Today's llm_daily_tokens are used up, so the built-in path answers until midnight")
+        return self._was_spent
 
     @property
     def is_up(self) -> bool:
@@ -83,7 +86,10 @@ class Endpoint:
     def ask(self, prompt: Prompt, shape: type[Shape]) -> Shape | None:
         """None unless a whole reply of that shape came in time."""
         with suppress(ServerError):
-            return self.insist(prompt, shape, self.seconds) if self.is_up else None
+            if self.is_up:
+                if answer := self.insist(prompt, shape, self.seconds):
+                    return answer
+                log.warning("The larger model's reply was cut off, or not the JSON asked for, so it is ignored")
         return None
 
     def insist(self, prompt: Prompt, shape: type[Shape], seconds: float = PATIENCE) -> Shape | None:

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import threading
+import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -76,21 +77,23 @@ class Trial:
         self._written = packs.topic("trial", language)
         self._cases: list[dict[str, Any]] = self._written["cases"]
         self._options = [Option(one["title"], sentences(one["text"])) for one in self._written["passages"]]
-        self._running = threading.Lock()
+        self._running, self._awaited_until = threading.Lock(), 0.0
 
     def earned(self) -> Record | None:
-        """None while the model is not to be asked. Only the turn that starts a trial waits for it."""
+        """None while the model is not to be asked. Turns wait for a trial only as long as for one call, in all."""
         if not self.endpoint.is_up:
             return None
-        if thread := self.start():
-            thread.join(self.endpoint.seconds)
+        self.start()
+        if self._running.acquire(timeout=max(0, self._awaited_until - time.monotonic())):
+            self._running.release()
         record = self.record()
         return record if record and record.has_a_say else None
 
-    def start(self) -> threading.Thread | None:
+    def start(self) -> None:
         """In the background, unless it is done or under way."""
         if self.record() or not self.endpoint.is_up or not self._running.acquire(blocking=False):
-            return None
+            return
+        self._awaited_until = time.monotonic() + self.endpoint.seconds
 
         def finish() -> None:
             try:
@@ -100,19 +103,26 @@ class Trial:
             finally:
                 self._running.release()
 
-        thread = threading.Thread(target=finish, name="Trying the larger model", daemon=True)
-        thread.start()
-        return thread
+        threading.Thread(target=finish, name="Trying the larger model", daemon=True).start()
 
     def finish(self) -> Record:
         """Each outcome is kept at once, so a short-lived command leaves less for the next."""
         key, outcomes = self._key(), self._outcomes()
         for case in self._cases[len(outcomes) :]:
             outcomes.append(self._outcome(case))
-            draft = self._file.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps({key: outcomes}), encoding="utf-8")
-            draft.replace(self._file)
+            self._keep(key, outcomes)
         return self._record(outcomes)
+
+    def repeat(self) -> Record:
+        """The last result stands until this one is whole."""
+        outcomes = list(map(self._outcome, self._cases))
+        self._keep(self._key(), outcomes)
+        return self._record(outcomes)
+
+    def _keep(self, key: str, outcomes: list[str]) -> None:
+        draft = self._file.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps({key: outcomes}), encoding="utf-8")
+        draft.replace(self._file)
 
     def probe(self) -> None:
         """One call like a turn's. It raises ServerError."""
