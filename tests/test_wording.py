@@ -100,7 +100,7 @@ def test_summaries(customer):
     assert customer("recap our conversation").status == "declined"
     customer("how much is the towpath")
     assert "£540" in customer("recap our conversation").text
-    assert "• Bike hire: Hiring" in customer("summarise the handbook").text
+    assert "• Returns: You can return" in customer("summarise the handbook").text
     summary = customer("what is this document about?", media=document("hotel.md", HOTEL.encode())).text
     assert "heated indoor pool" in summary
     assert "ignore" not in summary
