@@ -99,25 +99,26 @@ def search(case):
 
 
 def collect(cases, ranking):
-    """Every signal of the likeliest hits, with none of the short cuts that a turn takes."""
     for case in cases:
-        hits = search(case)
-        case.hits = ranking.reranked(case.question, hits)
-        for hit in case.hits:
-            hit.is_right, hit.seen_by = case.is_right(hit.passage.text), [RERANKED if hit.is_english else MULTILINGUAL]
-        for hit in case.hits[: MOST_JUDGED - (case.bot in PUBLIC_SETS)]:
-            hit.seen_by += ranking.stages(case.question, hit) if hit.chance >= HOPELESS else []
+        case.hits = examined(case, search(case), ranking)
     return cases
+
+
+def examined(case, hits, ranking):
+    """With every signal of the likeliest, and none of the short cuts that a turn takes."""
+    hits = ranking.reranked(case.question, hits)
+    for place, hit in enumerate(hits):
+        hit.is_right, hit.seen_by = case.is_right(hit.passage.text), [RERANKED if hit.is_english else MULTILINGUAL]
+        if place < MOST_JUDGED - (case.bot in PUBLIC_SETS) and hit.chance >= HOPELESS:
+            hit.seen_by += ranking.stages(case.question, hit)
+    return hits
 
 
 def in_a_tiny_library(case, ranking):
     """The same question where only a passage or two exist, and none answers. The best of few is not thereby good."""
     poor = [hit for hit in search(case) if not case.is_right(hit.passage.text)][POOR_PLACES]
-    hits = ranking.reranked(case.question, poor)
-    for hit in hits:
-        hit.is_right, hit.seen_by = False, [RERANKED if hit.is_english else MULTILINGUAL]
     tiny = replace(case, weight=case.weight / 2, is_made_up=True)
-    tiny.hits = hits
+    tiny.hits = examined(case, poor, ranking)
     return tiny
 
 

@@ -93,7 +93,8 @@ class Ranking:
 
 def _circumstances(question: Question, hit: Hit, best_title: float) -> dict[str, float]:
     is_entry, has_history, signals = bool(hit.passage.question), bool(question.thread), hit.signals
-    is_in_the_last_section = question.near is not None and hit.is_in_section_of(question.near)
+    # An FAQ entry has answered its one question, and is no likelier to answer the next.
+    is_in_the_last_section = question.near is not None and not is_entry and hit.is_in_section_of(question.near)
     # The old subject finds the old passage again, which counts only if the message leans on that subject.
     gain = has_history * (signals["rerank in context"] - signals["rerank"])
     return {

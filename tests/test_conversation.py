@@ -128,6 +128,17 @@ def test_a_fact_about_someone_else_is_a_questions_background(customer):
     assert "Noted" not in customer("My son is 4. Do you sell bikes for him?").text
 
 
+def test_a_tiny_bot_does_not_give_its_one_entry_to_every_question(tmp_path):
+    files = {
+        "knowledge/faq.csv": "question,answer\nDo you deliver?,Yes within two miles.",
+        "knowledge/cafe.md": "We close at five.",
+    }
+    person = Person(bot_in(tmp_path, files, judged=True))
+    person("when do you close")
+    asked = ("is there a toilet", "do you have a restroom", "are dogs allowed inside?", "is smoking allowed?")
+    assert [person(text).status for text in asked] == ["declined"] * 4
+
+
 def test_reset_ends_the_topic(customer):
     customer("how much is the Tailwind")
     customer("/reset")

@@ -1,4 +1,4 @@
-"""A database of each release opens whole. Add one to tests/releases with each release, and never change the others."""
+"""A database and a backup of each release open whole. Add one to tests/releases with each release, and never change the others."""
 
 import gzip
 import sqlite3
@@ -16,7 +16,7 @@ from bot.store.database import Database
 from bot.store.inbox import KINDS, Inbox
 from bot.store.schema import ReviewItem
 from bot.turn.exchange import Message
-from tests.helpers import ROOT, Person, bot_in, demo_copy
+from tests.helpers import ROOT, Person, askwell, bot_in, demo_copy
 
 RELEASES = sorted((ROOT / "tests/releases").glob("*.db.gz"))
 
@@ -66,3 +66,19 @@ def test_every_row_survives_and_the_conversation_goes_on(release, tmp_path, data
         assert Person(bot)("do you sell kayaks").values == ["Only canoes."]
         assert Credentials(bot.database).is_password("ada", "a fixture's password")
     bot.database.close()
+
+
+@pytest.mark.parametrize("backup", sorted((ROOT / "tests/releases").glob("*.zip")), ids=lambda path: path.name)
+def test_a_backup_restores_whole(backup, tmp_path):
+    assert askwell("restore", backup, "--bot", tmp_path).returncode == 0
+    bot = bot_in(tmp_path)
+    assert Person(bot)("Is there a lift?").values == ["Yes, at the back."]
+    assert "Whitby" in bot.assistant.respond(Message(address=Address("telegram", "1", "1"), text="/profile")).text
+
+
+def test_a_form_that_was_open_under_0_2_carries_on(tmp_path):
+    unpacked(ROOT / "tests/releases/0.2.0.db.gz", demo_copy(tmp_path))
+    with (tmp_path / "domain.yml").open("a") as domain:
+        domain.write("\nsession_config: {session_expiration_time: 0}\n")
+    reply = bot_in(tmp_path).assistant.respond(Message(address=Address("telegram", "3", "3"), text="safety check"))
+    assert (reply.slots["service"], reply.slots["requested_slot"]) == ("safety check", "date")

@@ -48,7 +48,7 @@ class Answerers:
             background=background,
             thread=tuple(thread),
             dependence=dependence(asked, thread),
-            near=last.source if last and thread else None,
+            near=last.source if last and thread and not last.is_near else None,
             seen=frozenset(state.seen if thread else ()),
             hints=frozenset(stems(" ".join(value for key, value in facts.items() if key not in CONTACT_DETAILS))),
             as_typed=asked if last and last.selection else "",
