@@ -117,7 +117,7 @@ def examined(case, hits, ranking):
 def in_a_tiny_library(case, ranking):
     """The same question where only a passage or two exist, and none answers. The best of few is not thereby good."""
     poor = [hit for hit in search(case) if not case.is_right(hit.passage.text)][POOR_PLACES]
-    tiny = replace(case, weight=case.weight / 2, is_made_up=True)
+    tiny = replace(case, weight=case.weight / 4, is_made_up=True)
     tiny.hits = examined(case, poor, ranking)
     return tiny
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from core.answers import Place
 from core.files.blocks import SEVERAL, Sheet
+from graph.loading.assembling import QUOTE
 from graph.loading.filed import Filed
 from retrieval.passages import Passage
 
@@ -16,6 +17,7 @@ def row_passages(excluded: Collection[str], path: str, sheet: Sheet) -> Iterator
     if len(sheet.rows) > MOST_ROWS or not filed.names_for().isdisjoint(excluded):
         return
     shown = [(n, title) for n, title in enumerate(filed.titles) if filed.names_for(title).isdisjoint(excluded)]
+    shown = [(n, title) for n, title in shown if not title.endswith(QUOTE)]
     for number, row in zip(sheet.numbers, sheet.rows, strict=False):
         if cells := [f"{title}: {row[n].replace(SEVERAL, ', ')}" for n, title in shown if n < len(row) and row[n]]:
             yield Passage("; ".join(cells), (filed.name,), Place("row", str(number)))

@@ -63,7 +63,6 @@ class Question:
     language: str = "en"
     expects: AnswerType = AnswerType.TOPIC
     focus: str = ""  # the noun that names what is wanted: "city" in "which city has the warehouse"
-    support: tuple[str, ...] = ()  # the other content words
     about_own_case: bool = False  # asks for the state of the user's own order, payment or account
     scopes: frozenset[str] = PUBLIC
     written: str = ""  # its whole part of the message, as the user wrote it
@@ -72,7 +71,6 @@ class Question:
     dependence: float = 0  # the chance, from its wording, that it leans on them
     needs_all_rows: bool = False  # it asks for a count, a sum or a ranking
     near: Source | None = None  # for a follow-up, where the last answer came from
-    seen: frozenset[int] = frozenset()  # and the fingerprints of sentences already shown, which seldom answer it
     hints: frozenset[str] = frozenset()  # stems of what is known about the asker, to choose between close answers
     rejected: frozenset[str] = frozenset()  # passages that the asker has called wrong
     as_typed: str = ""  # before it was completed from the conversation

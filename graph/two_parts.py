@@ -25,7 +25,7 @@ def in_two_parts(
         if fold(name) in fold(phrase) or not any(map(str.isalpha, name)):
             continue
         text = f"{linked.text[:start]}{name}{linked.text[end:]}"
-        rest = replace(question, text=text, support=tuple(content_words(text)), as_typed="", earlier=(), skips="graph")
+        rest = replace(question, text=text, as_typed="", earlier=(), skips="graph")
         outer = ask(rest)
         if not outer or outer.values == inner.values or not _is_about(outer, name):
             return None

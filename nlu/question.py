@@ -1,4 +1,4 @@
-"""Question analysis: the type of answer that is wanted, the focus that names it, and the supporting words."""
+"""Question analysis: the type of answer that is wanted, and the focus that names it."""
 
 import re
 
@@ -16,8 +16,7 @@ _WORDS_BEFORE_ASKING = 2  # "and for what price"; any later, it joins a clause: 
 
 def analyse(text: str, language: str, scopes: frozenset[str] = PUBLIC) -> Question:
     expects, focus = _expected(text)
-    support = tuple(word for word in content_words(text) if word != focus)
-    return Question(text, language, expects, focus, support, scopes=scopes)
+    return Question(text, language, expects, focus, scopes=scopes)
 
 
 def is_question(text: str) -> bool:

@@ -30,13 +30,15 @@ class PassageAnswerer:
 
     def ranked(self, question: Question) -> list[Hit]:
         hits = self.hits(question)
-        return [hit for hit in hits if hit.is_verbatim] or self._ranking.ranked(question, hits)
+        if any(hit.is_verbatim for hit in hits):  # no model is needed, unless another file says otherwise
+            return sorted(hits, key=lambda hit: not hit.is_verbatim)[:_MOST_CANDIDATES]
+        return self._ranking.ranked(question, hits)
 
     def candidates(self, question: Question, hits: Sequence[Hit]) -> list[Candidate]:
         """`hits` are best first."""
         if titled := [hit for hit in hits if hit.is_verbatim]:
             best = max(titled, key=lambda hit: bool(hit.passage.question))
-            return [self._compared(question, self._under_its_title(question, best), best, titled)]
+            return [self._compared(question, self._under_its_title(question, best), best, hits)]
         found = [self._candidate(question, hit) for hit in hits[:_MOST_CANDIDATES]]
         if found and found[0].confidence >= self._least:
             found[0] = self._compared(question, found[0], hits[0], hits[:_MOST_CANDIDATES])
@@ -106,12 +108,14 @@ class PassageAnswerer:
         return answer
 
     def _answers_too(self, question: Question, hit: Hit, other: Hit, agrees: bool) -> bool:
-        """Judged as if the best passage were not there. Any two prices would otherwise conflict."""
+        """Any two prices would otherwise conflict."""
         if other.is_verbatim or agrees:
             return other.is_verbatim or other.chance >= HOPELESS
-        if other.signals["coverage"] < hit.signals["coverage"]:
+        if other.signals["coverage"] < hit.signals["coverage"] or (
+            hit.is_verbatim and other.entry.file == hit.entry.file
+        ):
             return False
-        return self._ranking.ranked(question, [other])[0].chance >= self._least
+        return self._ranking.in_place_of(question, other, hit) >= self._least
 
 
 def _short_answer(question: Question, hit: Hit) -> str:

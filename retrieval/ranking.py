@@ -1,6 +1,7 @@
 """From a search's hits to the chance that each answers. Every stage adds signals, and a fitted model weighs them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -80,6 +81,15 @@ class Ranking:
         if self._models.judge:
             judge(question, hit, self._models.judge)
             yield JUDGED_ENTRY if hit.passage.question else JUDGED
+
+    def in_place_of(self, question: Question, hit: Hit, best: Hit) -> float:
+        """Its chance if it led the others as the best one does."""
+        for unread in (one for one in (hit, best) if "rerank" not in one.signals):
+            self.reranked(question, [unread])
+        standing = {name: value for name, value in best.signals.items() if name.endswith((" gap", " share"))}
+        leader = replace(hit, signals=hit.signals | standing)
+        leader.chance = probability(RERANKED if hit.is_english else MULTILINGUAL, leader.signals)
+        return self._examined(question, leader)
 
     def _examined(self, question: Question, hit: Hit) -> float:
         # The verdict on a passage comes from the judge, so a yes-or-no question always reaches it.

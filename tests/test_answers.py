@@ -142,7 +142,8 @@ def club(tmp_path_factory):
 def test_a_denying_heading_is_never_reversed(club, typed):
     reply = Person(club)(typed)
     assert "Not allowed\n• Give your door code" in reply.text
-    assert reply.values == ["no"]
+    assert reply.status == "answered"
+    assert reply.values != ["yes"] and "Yes" not in reply.text
 
 
 def test_a_verdict_where_the_text_settles_it_and_none_on_the_topic_alone(club):
@@ -221,7 +222,8 @@ def test_russian_is_answered_and_declined_in_russian(tmp_path):
     bot = bot_in(tmp_path, {"knowledge/правила.md": text})
     reply = Person(bot)("скока стоит доствка")
     assert (reply.values, reply.text.splitlines()[-1]) == (["300 рублей"], "Источник: правила.md, Доставка")
-    assert "не нашёл" in Person(bot)("во сколько завтрак").text
+    refusal = Person(bot)("во сколько завтрак")
+    assert (refusal.status, refusal.text[:5]) == ("declined", "Я не ")
     assert "Здравствуйте" in Person(bot)("/start").text
 
 

@@ -18,9 +18,9 @@ def heading(text, level=1):
 @pytest.mark.parametrize(
     ("blocks", "headings"),
     [
-        ([Block("title", "Gym guide"), heading("Sauna", 2), TEXT], ("Gym guide", "Sauna")),
-        ([Block("title", "Sauna"), heading("Sauna"), TEXT], ("Sauna",)),
-        ([heading("Gym guide"), heading("Sauna"), TEXT], ("Gym guide", "Sauna")),
+        ([Block("title", "Gym guide"), heading("Sauna", 2), TEXT], ("Gym guide (2026)", "Sauna")),
+        ([Block("title", "Sauna"), heading("Sauna"), TEXT], ("Sauna (2026)",)),
+        ([heading("Gym guide"), heading("Sauna"), TEXT], ("Gym guide (2026)", "Sauna")),
         ([heading("Sauna"), TEXT, heading("Pool"), TEXT], ("house rules (2026)", "Sauna")),
         ([TEXT], ("house rules (2026)",)),
     ],

@@ -1,4 +1,4 @@
-"""A database and a backup of each release open whole. Add one to tests/releases with each release, and never change the others."""
+"""A database and a backup of each release open whole. Add both with each release, and never change the others."""
 
 import gzip
 import sqlite3

@@ -49,7 +49,6 @@ class Answerers:
             thread=tuple(thread),
             dependence=dependence(asked, thread),
             near=last.source if last and thread and not last.is_near else None,
-            seen=frozenset(state.seen if thread else ()),
             hints=frozenset(stems(" ".join(value for key, value in facts.items() if key not in CONTACT_DETAILS))),
             as_typed=asked if last and last.selection else "",
             earlier=tuple(last.selection) if last else (),
@@ -64,7 +63,10 @@ class Answerers:
         for answerer in self._answerers:
             for candidate in answerer.answer(question, self.best):
                 yield candidate
-                if candidate.evidence.get("computed"):  # a single row must not answer for a whole table
+                # A single row must not answer for a whole table, nor in place of a query that has.
+                if candidate.evidence.get("computed") or (
+                    candidate.route == "graph" and candidate.confidence >= self.least
+                ):
                     question = replace(question, needs_all_rows=True)
 
     def best(self, question: Question) -> Candidate | None:
