@@ -52,9 +52,14 @@ SIGNALS = {
     MULTILINGUAL: [*SEARCHED, "other language"],
     READ: [*SEARCHED, *READER],
     JUDGED: [*SEARCHED, "read", *READER, *JUDGE],
-    COMPARED_ENTRY: [*SEARCHED, "same question"],
-    JUDGED_ENTRY: [*SEARCHED, "same question", *JUDGE],
+    # Too few entries reach the judge to weigh each signal of the search again.
+    COMPARED_ENTRY: ["reranked", "entry title gap", "same question"],
+    JUDGED_ENTRY: ["reranked", "entry title gap", "same question", *JUDGE],
 }
+# A later stage sees only the survivors of the first, among which a free fit learns some signals backwards.
+EITHER_WAY = {"entry", "background", "dependence", "gain from history", "question length", "passage length"}
+EITHER_WAY |= {"other language", "read", "read, covered", "read, impersonal", "yes or no"}
+SIGNS = {name: -1 if "unknown" in name else 1 for names in SIGNALS.values() for name in names if name not in EITHER_WAY}
 POOR_PLACES = slice(5, 20, 10)
 PENALTY = 10  # many of the signals say nearly the same
 
@@ -126,7 +131,10 @@ def fitted(cases):
     def examples(model):
         return [(hit.signals, hit.is_right, case.weight) for case in cases for hit in case.hits if model in hit.seen_by]
 
-    return {model: fit(examples(model), names, PENALTY) for model, names in SIGNALS.items()}
+    first = fit(examples(RERANKED), SIGNALS[RERANKED], PENALTY, SIGNS)
+    for signals, _, _ in examples(RERANKED):
+        signals["reranked"] = calibration.log_odds(first, signals)
+    return {model: fit(examples(model), names, PENALTY, SIGNS) for model, names in SIGNALS.items()}
 
 
 def outcome(case, ranking):

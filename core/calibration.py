@@ -29,5 +29,8 @@ def probability(model: str, signals: Mapping[str, float]) -> float:
 
 
 def logistic(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
-    log_odds = weights[BIAS] + sum(weights.get(name, 0) * value for name, value in signals.items())
-    return 1 / (1 + math.exp(min(-log_odds, 50)))
+    return 1 / (1 + math.exp(min(-log_odds(weights, signals), 50)))
+
+
+def log_odds(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+    return weights[BIAS] + sum(weights.get(name, 0) * value for name, value in signals.items())

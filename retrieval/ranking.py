@@ -7,7 +7,7 @@ from math import log
 import numpy as np
 
 from core.answers import AnswerType, Question
-from core.calibration import probability
+from core.calibration import log_odds, probability, weights
 from core.models.registry import Models
 from core.text.words import words
 from retrieval.excerpts import for_models
@@ -77,6 +77,7 @@ class Ranking:
             hit.signals["same question"] = self._sameness.signals(hit.passage.question, question.text)[1].get(
                 "judge", 0
             )
+            hit.signals["reranked"] = log_odds(weights(RERANKED), hit.signals)
             yield COMPARED_ENTRY
         if self._models.judge:
             judge(question, hit, self._models.judge)

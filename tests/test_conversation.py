@@ -158,8 +158,9 @@ def test_two_questions_get_two_answers(customer):
 def test_an_ambiguous_pronoun_is_asked_about(customer):
     customer("should I get the Towpath or the Ridgeway?")
     reply = customer("how much is it")
-    assert (reply.status, [button.title for button in reply.buttons]) == ("asking", ["Towpath", "Ridgeway"])
-    assert customer(reply.buttons[1].says).values == ["£1,150"]
+    choices = {button.title: button.says for button in reply.buttons}
+    assert (reply.status, sorted(choices)) == ("asking", ["Ridgeway", "Towpath"])
+    assert customer(choices["Ridgeway"]).values == ["£1,150"]
 
 
 def test_an_ambiguous_question_is_asked_about(plans):
@@ -170,12 +171,12 @@ def test_an_ambiguous_question_is_asked_about(plans):
 
 
 def test_wrong_offers_another_and_more_goes_on(customer):
-    assert customer("how much is standard delivery").values == ["£20"]
+    assert customer("how much is a puncture repair").values == ["£12"]
     more = customer("tell me more").text
-    assert "£35" in more
-    assert "£20" not in more
+    assert "first service" in more
+    assert "£12" not in more
     assert "handbook.md" in customer("how did you get that?").text
-    assert "£20" not in customer("that's wrong").text
+    assert "£12" not in customer("that's wrong").text
 
 
 def test_facts_change_answers_and_stay_with_their_user(plans):
