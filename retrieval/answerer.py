@@ -60,7 +60,9 @@ class PassageAnswerer:
         steps = (Step("step_passage", {"file": source.file}), Step("step_quote", {"quote": source.quote}))
         text = excerpts.shown(hit, question, is_sure=hit.chance >= SETTLED) if is_likely else excerpts.glimpse(hit)
         values = (_short_answer(question, hit),)
-        return Candidate("documents", hit.chance, text, values, (source,), (), steps, hit.signals, can_be_shown=True)
+        # The weights were fitted on prose, and a row has a question's words far more often than its answer.
+        chance = hit.chance**2 if passage.is_row else hit.chance
+        return Candidate("documents", chance, text, values, (source,), (), steps, hit.signals, can_be_shown=True)
 
     def _under_its_title(self, question: Question, hit: Hit) -> Candidate:
         """For a question that is a heading or an FAQ question, word for word."""

@@ -9,7 +9,7 @@ import numpy as np
 from core.answers import AnswerType, Question
 from core.calibration import log_odds, probability, weights
 from core.models.registry import Models
-from core.text.words import words
+from core.text.words import stems, words
 from retrieval.excerpts import for_models
 from retrieval.hits import Hit
 from retrieval.judging import judge, read
@@ -23,6 +23,7 @@ MOST_JUDGED = 3
 HOPELESS = 0.04
 _SURE_UNJUDGED, SETTLED = 0.9, 0.6
 _MOST_RERANKED, _RERANKED_WITHIN = 10, 0.2  # of the best search score; half as much again outside English
+_PLAINLY = 4  # the reranker's log-odds for a passage that answers a message as it stands
 # They turn a stage's scores into each hit's share of them, which tells a clear winner from the first of many.
 _SHARPNESS = {"search": 15, "rerank": 0.7, "rerank in context": 0.7}
 
@@ -33,6 +34,8 @@ class Ranking:
 
     def ranked(self, question: Question, hits: Sequence[Hit]) -> list[Hit]:
         """Best first. The dear stages see one passage at a time, and only while the turn is in doubt."""
+        if question.thread and self._stands_alone(question, hits):
+            question = replace(question, thread=(), near=None, dependence=0)
         hits = self.reranked(question, hits)
         examined: list[float] = []
         for hit in hits[:MOST_JUDGED]:
@@ -49,10 +52,8 @@ class Ranking:
             hit for hit in hits[: int(_MOST_RERANKED * reach)] if hits[0].score - hit.score < _RERANKED_WITHIN * reach
         ]
         for hit in hits:
-            reranker = self._models.reranker if hit.is_english else self._models.multilingual_reranker
-            text = for_models(hit)
-            alone = reranker.relevance(question.text, text)
-            in_context = reranker.relevance(f"{question.context} {question.text}", text) if question.context else alone
+            alone = self._relevance(question.text, hit)
+            in_context = self._relevance(f"{question.context} {question.text}", hit) if question.context else alone
             hit.signals |= {"search": hit.score, "rerank": alone, "rerank in context": in_context}
             hit.signals |= _circumstances(question, hit, max(other.signals["title"] for other in hits))
         for name, sharpness in _SHARPNESS.items() if hits else ():
@@ -82,6 +83,16 @@ class Ranking:
         if self._models.judge:
             judge(question, hit, self._models.judge)
             yield JUDGED_ENTRY if hit.passage.question else JUDGED
+
+    def _stands_alone(self, question: Question, hits: Sequence[Hit]) -> bool:
+        """Whether the message finds its passage with no help, so that earlier questions could only mislead."""
+        asked = set(stems(question.text))
+        whole = [hit for hit in hits[:MOST_JUDGED] if hit.passage.stems >= asked]
+        return len(asked) > 1 and any(self._relevance(question.text, hit) > _PLAINLY for hit in whole)
+
+    def _relevance(self, text: str, hit: Hit) -> float:
+        reranker = self._models.reranker if hit.is_english else self._models.multilingual_reranker
+        return reranker.relevance(text, for_models(hit))
 
     def in_place_of(self, question: Question, hit: Hit, best: Hit) -> float:
         """Its chance if it led the others as the best one does."""

@@ -247,7 +247,7 @@ def test_a_transcript_shows_text_as_typed_with_photos_voice_and_the_trace(served
     expect(page.locator(".theirs").first).to_have_text(hostile)
     expect(page.locator(".theirs img")).not_to_have_js_property("naturalWidth", 0)
     expect(page.locator("audio")).not_to_have_js_property("readyState", 0)
-    for shown in ("Heard", "Understood as", "accessories.csv", "SELECT", "recogniser"):
+    for shown in ("Heard", "Understood as", "accessories.csv", "with the lowest Price", "recogniser"):
         expect(page.locator(".trace[open]")).to_contain_text(shown)
 
 
@@ -257,8 +257,8 @@ def test_trying_the_bot_by_text_button_photo_and_microphone(page):
     page.get_by_label("Message").press_sequentially("hello\n")
     page.locator("#buttons button").first.click()
     expect(last).to_contain_text("Source:")
-    page.keyboard.type("how much is a full service\n")
-    expect(last).to_contain_text("£75")
+    page.keyboard.type("how much is the Ridgeway\n")
+    expect(last).to_contain_text("£1,150")
     expect(page.locator("#trace")).to_contain_text("handbook.md")
     page.get_by_label("Photo", exact=True).set_input_files(
         {"name": "a.png", "mimeType": "image/png", "buffer": saved(writing("Total £12.50"))}
