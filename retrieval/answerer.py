@@ -113,11 +113,11 @@ class PassageAnswerer:
         """Any two prices would otherwise conflict."""
         if other.is_verbatim or agrees:
             return other.is_verbatim or other.chance >= HOPELESS
-        if other.signals["coverage"] < hit.signals["coverage"] or (
-            hit.is_verbatim and other.entry.file == hit.entry.file
-        ):
-            return False
-        return self._ranking.in_place_of(question, other, hit) >= self._least
+        if hit.is_verbatim:  # such an entry covers the question wholly, which says nothing against another file
+            is_rival = other.entry.file != hit.entry.file
+        else:
+            is_rival = other.signals["coverage"] >= hit.signals["coverage"]
+        return is_rival and self._ranking.in_place_of(question, other, hit) >= self._least
 
 
 def _short_answer(question: Question, hit: Hit) -> str:

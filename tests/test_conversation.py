@@ -173,7 +173,7 @@ def test_an_ambiguous_question_is_asked_about(plans):
 def test_wrong_offers_another_and_more_goes_on(customer):
     assert customer("how much is a puncture repair").values == ["£12"]
     more = customer("tell me more").text
-    assert "first service" in more
+    assert "£25" in more
     assert "£12" not in more
     assert "handbook.md" in customer("how did you get that?").text
     assert "£12" not in customer("that's wrong").text
