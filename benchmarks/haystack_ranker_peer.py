@@ -18,12 +18,12 @@ from haystack_integrations.components.rankers.sentence_transformers import Sente
 EMBEDDER, RANKER = "sentence-transformers/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 files = [Document(content=path.read_text("utf-8")) for path in sorted(Path(sys.argv[1]).rglob("*")) if path.is_file()]
-splitter, embedder = DocumentSplitter(), SentenceTransformersDocumentEmbedder(EMBEDDER, progress_bar=False)
+splitter, embedder = DocumentSplitter(), SentenceTransformersDocumentEmbedder(model=EMBEDDER, progress_bar=False)
 store = InMemoryDocumentStore()
 store.write_documents(embedder.run(splitter.run(files)["documents"])["documents"])
 
 pipeline = Pipeline()
-pipeline.add_component("embedder", SentenceTransformersTextEmbedder(EMBEDDER, progress_bar=False))
+pipeline.add_component("embedder", SentenceTransformersTextEmbedder(model=EMBEDDER, progress_bar=False))
 pipeline.add_component("dense", InMemoryEmbeddingRetriever(store))
 pipeline.add_component("keywords", InMemoryBM25Retriever(store))
 pipeline.add_component("joiner", DocumentJoiner())
