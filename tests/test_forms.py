@@ -82,6 +82,11 @@ def test_a_knowledge_question_does_not_start_the_form(customer, question):
     assert "requested_slot" not in customer(question).slots
 
 
+@pytest.mark.parametrize("question", ["can I buy a lock for my bicycle", "can I buy insurance for my bicycle"])
+def test_a_question_with_no_answer_does_not_start_the_form_that_it_resembles(customer, question):
+    assert "requested_slot" not in customer(question).slots
+
+
 def test_state_survives_a_restart(tmp_path):
     Person(bot_in(demo_copy(tmp_path)), "ada")("book a full service for tomorrow")
     assert Person(bot_in(tmp_path), "ada")("Ada").slots["name"] == "Ada"
