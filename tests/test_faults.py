@@ -46,9 +46,13 @@ def test_the_drill_on_postgresql_with_a_webhook_and_two_workers(tmp_path, telegr
         def taken_over():
             eventually(lambda: not telegram.pending and not Inbox(inbox).waiting())
 
+        def restart_the_database():
+            eventually(drill.processes["first worker"].is_ready)  # a worker that starts without one exits
+            postgres.control("restart")
+
         mishaps = [
             partial(drill.stop_and_start, "first worker", signal.SIGKILL),
-            partial(postgres.control, "restart"),
+            restart_the_database,
             partial(drill.freeze, "second worker", until=taken_over),
         ]
         counts = drill.run(12, 10, mishaps)

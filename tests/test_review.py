@@ -198,7 +198,8 @@ def test_a_passage_that_helped_answers_others_only_once_an_operator_accepts_it(s
         "is the repair class in french",
         "can i hire a tandem for a month",
     ]
-    asked, reply = next((text, one) for text in vague if "not sure" in (one := site.telegram.ask(chat, text))["text"])
+    asked = next(text for text in vague if "not sure" in ask(text))
+    reply = site.telegram.ask(chat, asked)
     site.telegram.press(chat, reply, "This helped")
     site.telegram.reply_in(chat)
     page = site.operator.get("/suggestions").text
