@@ -10,7 +10,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) scripts/check_system.py
-	@echo "Installing Askwell's libraries into .venv/: about 0.7 GB to download, 2.3 GB on disk"
+	@echo "Installing Askwell's libraries into .venv/: under 3 GB on disk"
 	$(PYTHON) -m venv .venv
 ifeq ($(shell uname -s),Linux)
 	$(BIN)/pip install --quiet --no-deps $(CPU_TORCH) 2>/dev/null || \
